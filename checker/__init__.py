@@ -1,0 +1,1 @@
+"""Grading: run a student's function, judge it and say why."""

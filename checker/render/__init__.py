@@ -1,0 +1,1 @@
+"""Reports and results, as text and as pages."""

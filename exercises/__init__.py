@@ -1,0 +1,1 @@
+"""The built-in pack: one module for each exercise."""

@@ -1,0 +1,1 @@
+"""Seeded datasets, validation and Monte Carlo studies."""

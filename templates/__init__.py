@@ -1,0 +1,1 @@
+"""Jinja2 pages and their CSS."""
