@@ -1,0 +1,23 @@
+"""Tables as people save them. Every CSV, TSV and xlsx file that a user brings is read here."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from checker.tables.cells import Table, read_table
+from checker.tables.writing import with_cells, write_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Table", "read_frame", "read_table", "with_cells", "write_csv"]
+
+
+def read_frame(path: Path) -> "pd.DataFrame":
+    """Typed data: numbers (TRUE and FALSE as 1 and 0), text, and NaN where a value is missing.
+
+    An unnamed first column, R's row names, becomes the index. `attrs["notes"]` holds a sentence
+    for each row below the data that was left out, for the caller to show.
+    """
+    from checker.tables.frames import typed_frame  # pandas is slow to import, and rosters do without.
+
+    return typed_frame(path)
