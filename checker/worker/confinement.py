@@ -35,7 +35,7 @@ CAPABILITY_VERSION_3 = 0x20080522
 
 
 def unavailable_reason() -> str | None:
-    """Why this machine cannot confine a submission, or None if it can."""
+    """Why this machine cannot confine a submission, or None. Asking before a fork speeds up `confine`."""
     if platform.system() != "Linux":
         return "confinement needs Linux (on Windows, WSL2 will do)"
     if platform.machine() not in ("x86_64", "aarch64") or sys.maxsize < 2**32:
@@ -147,12 +147,13 @@ def _is_library(entry: Path) -> bool:
 
 
 def _within(path: Path, folders: list[Path]) -> bool:
-    return any(path.is_relative_to(folder) for folder in folders)
+    return any(path.parts[: len(folder.parts)] == folder.parts for folder in folders)
 
 
 def _without(tree: Path, hidden: list[Path]) -> Iterator[Path]:
     """Landlock can only grant, so a tree with something hidden in it is granted piece by piece."""
-    inside = [path for path in hidden if path.is_relative_to(tree)]
+    depth = len(tree.parts)
+    inside = [path for path in hidden if path.parts[:depth] == tree.parts]
     if not inside:
         yield tree
     elif tree not in inside and tree.is_dir():

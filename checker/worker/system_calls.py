@@ -10,6 +10,7 @@ import functools
 import os
 from collections.abc import Iterator
 
+LIBSECCOMP = "libseccomp.so.2"
 ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile copy_file_range
     close close_range dup dup2 dup3 pipe pipe2 flock fsync fdatasync ftruncate fadvise64
@@ -59,7 +60,7 @@ def call_libc(name: str, *arguments: int | bytes) -> int:
 def unavailable_reason() -> str | None:
     """Why this Linux machine cannot filter system calls, or None if it can."""
     try:
-        _library("libseccomp.so.2")
+        _shared_filter()
     except OSError:
         return "confinement needs libseccomp (on Debian and Ubuntu, the package libseccomp2)"
     try:
@@ -73,16 +74,29 @@ def unavailable_reason() -> str | None:
 
 def restrict() -> None:
     """From now on, any call that the rules do not name fails with PermissionError."""
-    seccomp = _library("libseccomp.so.2")
+    rules = _shared_filter()
+    for name in "kill", "tgkill":
+        _add(rules, ALLOW, name, [_argument(0, os.getpid())])
+    _check(_library(LIBSECCOMP).seccomp_load(rules))
+
+
+@functools.cache
+def _shared_filter() -> ctypes.c_void_p:
+    """The rules that are the same for every process, which forks inherit ready-made."""
+    seccomp = _library(LIBSECCOMP)
     seccomp.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(seccomp.seccomp_init(RETURN_ERRNO | errno.EPERM))
-    for action, name, conditions in _rules():
-        number = seccomp.seccomp_syscall_resolve_name(name.encode())
-        if number >= 0:  # Not every processor has every call.
-            array = (Condition * len(conditions))(*conditions)
-            _check(seccomp.seccomp_rule_add_array(rules, action, number, len(array), array))
-    _check(seccomp.seccomp_load(rules))
-    seccomp.seccomp_release(rules)
+    for rule in _rules():
+        _add(rules, *rule)
+    return rules
+
+
+def _add(rules: ctypes.c_void_p, action: int, name: str, conditions: list[Condition]) -> None:
+    seccomp = _library(LIBSECCOMP)
+    number = seccomp.seccomp_syscall_resolve_name(name.encode())
+    if number >= 0:  # Not every processor has every call.
+        array = (Condition * len(conditions))(*conditions)
+        _check(seccomp.seccomp_rule_add_array(rules, action, number, len(array), array))
 
 
 def _rules() -> Iterator[tuple[int, str, list[Condition]]]:
@@ -93,8 +107,6 @@ def _rules() -> Iterator[tuple[int, str, list[Condition]]]:
         yield ALLOW, name, [_argument(flags, os.O_RDONLY, mask=os.O_ACCMODE | os.O_TRUNC)]
         yield ALLOW, name, [_argument(flags, os.O_WRONLY, mask=os.O_ACCMODE)]
         yield ALLOW, name, [_argument(flags, os.O_RDWR, mask=os.O_ACCMODE)]
-    for name in "kill", "tgkill":
-        yield ALLOW, name, [_argument(0, os.getpid())]
     for name in "prlimit64", "sched_setaffinity":
         yield ALLOW, name, [_argument(0, 0)]
     for name, commands in ("fcntl", FCNTL_COMMANDS), ("ioctl", IOCTL_COMMANDS):

@@ -322,7 +322,8 @@ def test_an_unfit_machine_says_why(module, name, replacement, word, tmp_path, mo
     assert outcome(lambda: confine(tmp_path, [])) == "RuntimeError"
 
 
-def test_it_can_still_measure_itself(scratch):
+def test_it_can_still_measure_and_signal_itself(scratch):
+    assert outcome(lambda: os.kill(os.getpid(), signal.SIGCONT), scratch) == "done"
     assert outcome(lambda: psutil.Process().memory_info(), scratch) == "done"
 
 
@@ -348,7 +349,7 @@ scores = cross_val_score(LinearRegression(), data[["x"]], data.y, n_jobs=-1)
 asyncio.run(asyncio.sleep(0))
 plt.scatter(data.x, data.y)
 plt.savefig("plot.png")
-print(round(fit.params["x"], 6), scores.mean().round(6), file=open("/dev/null", "w"))
+Path("/dev/null").write_text("unwanted")
 print(round(fit.params["x"], 6), scores.mean().round(6))
 """
 
