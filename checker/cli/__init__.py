@@ -7,7 +7,7 @@ import traceback
 
 import click
 
-from checker.cli import authoring, classroom, exercise, statistics, workspace
+from checker.cli import authoring, classroom, exercise, export, statistics, workspace
 from checker.errors import InputError
 
 BAD_INPUT, CHECKER_FAULT, INTERRUPTED = 2, 3, 130
@@ -19,7 +19,7 @@ def check() -> None:
     """Exercises on why a model that fits better can predict worse."""
 
 
-for module in (exercise, workspace, statistics, classroom, authoring):
+for module in (exercise, workspace, statistics, classroom, export, authoring):
     for command in module.COMMANDS:
         check.add_command(command)
 

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -111,13 +111,13 @@ def _read_body(sheet: Sheet, sample: list[Row], named: int, decimal: str) -> pd.
                 names=range(width),
                 dtype=has_words,
                 decimal=decimal,
-                na_values={position: MISSING for position in range(width)},
+                na_values=MISSING,
                 keep_default_na=False,
                 skipinitialspace=True,
             )
     rows = (row.cells for row in sheet.rows() if row.line >= sample[0].line)
-    body = pd.DataFrame(rows, dtype=object)
-    return body.reindex(columns=range(max(width, body.shape[1])))
+    # The empty row on top gives the table its full width, and goes out with the other empty rows.
+    return pd.DataFrame(dict(enumerate(zip_longest([""] * width, *rows, fillvalue=""))), dtype=object)
 
 
 def _without_footer(body: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import warnings
@@ -18,7 +19,7 @@ from checker.errors import InputError
 
 MAX_MEGABYTES = 500
 SAMPLE_ROWS = 200
-# What spreadsheets and learning management systems write.
+# What spreadsheets and learning management systems write, in order of preference.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f"))
@@ -99,7 +100,8 @@ def open_sheet(path: Path) -> Sheet:
         return Sheet(path, content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path.name} is an old or password-protected workbook. Save it as .xlsx or CSV.")
-    decoded = from_bytes(content, cp_isolation=ENCODINGS).best()
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    decoded = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if decoded is None:
         raise InputError(f'{path.name} is not readable as text. Save it as "CSV UTF-8" or .xlsx.')
     start = list(islice(Sheet(path, content, decoded.encoding).text(), SAMPLE_ROWS))

@@ -1,0 +1,1 @@
+"""A whole class: its roster, its submissions and its grades."""

@@ -1,0 +1,47 @@
+"""`check export`: handing results on to other systems."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import click
+
+
+@click.group()
+def export() -> None:
+    """Pass grades on to your LMS."""
+
+
+@export.command()
+@click.argument("results_dir", type=click.Path(path_type=Path))
+@click.argument("download", metavar="GRADEBOOK", type=click.Path(path_type=Path))
+@click.option("--column", required=True, metavar="NAME", help="The assignment's name in the gradebook.")
+@click.option(
+    "--out", required=True, metavar="FILE", type=click.Path(path_type=Path), help="The copy to upload."
+)
+def gradebook(results_dir: Path, download: Path, column: str, out: Path) -> int:
+    """Fill one column of a Blackboard, Canvas or Moodle gradebook.
+
+    RESULTS_DIR is the folder that `check grade` wrote, and GRADEBOOK is the file that you downloaded.
+    The copy differs from it only in that column.
+    """
+    from checker.classroom.gradebook import fill_gradebook
+
+    done = fill_gradebook(results_dir, download, column, out)
+    out_of = " or ".join(f"{points:g}" for points in sorted(done.out_of))
+    lines = [f"Filled {done.column!r} for {done.filled} student{'' if done.filled == 1 else 's'}."]
+    if done.filled and done.points_possible is None:
+        lines.append(f"The gradebook states no points possible, so the totals stay out of {out_of}.")
+    elif done.filled and done.out_of != {done.points_possible}:
+        lines.append(f"Totals out of {out_of} were scaled to the column's {done.points_possible:g} points.")
+    if done.replaced:
+        lines.append("Replaced: " + ", ".join(f"{student} (was {old})" for student, old in done.replaced))
+    by_reason = defaultdict(list)
+    for student, reason in done.left:
+        by_reason[reason].append(student)
+    lines += [f"Not filled ({reason}): {', '.join(students)}" for reason, students in by_reason.items()]
+    for line in [*lines, f"Upload {out} to your LMS."]:
+        click.echo("".join(character if character.isprintable() else "?" for character in line))
+    return 0
+
+
+COMMANDS: list[click.Command] = [export]
