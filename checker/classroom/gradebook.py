@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -126,7 +127,7 @@ def _check_destination(out: Path, table: Table, results: Path) -> None:
 def _find_column(table: Table, wanted: str) -> int:
     """By its whole header, or by the assignment's name alone."""
     headers = table.header.cells
-    titles = [DECORATION.sub("", header) for header in headers]
+    titles = [DECORATION.sub("", unicodedata.normalize("NFKC", header)) for header in headers]
     key = " ".join(wanted.split()).casefold()
     for names in (headers, titles):
         found = [i for i, name in enumerate(names) if name and " ".join(name.split()).casefold() == key]

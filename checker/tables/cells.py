@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from checker.tables.numbers import is_number
 from checker.tables.sheet import SAMPLE_ROWS, Row, Sheet, is_footer, open_sheet
 from checker.tables.writing import unguarded
 
@@ -57,7 +58,10 @@ def read_table(path: Path, names: Collection[str], *, bare_list: str | None = No
     else:
         expected = ", ".join(map(repr, islice(names, 4)))
         raise sheet.error(f"no row has the column names that were expected, such as {expected}.")
-    while rows and is_footer(rows[-1].cells):
+    # "Sum" is also a surname, but a student's row has other words in it.
+    while (
+        rows and is_footer(last := rows[-1].cells) and sum(not is_number(cell) for cell in last if cell) == 1
+    ):
         rows.pop()
     # Lists that were pasted together repeat their header.
     return Table(sheet, header, [row for row in rows if row.cells != header.cells])

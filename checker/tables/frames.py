@@ -61,7 +61,7 @@ def _typed(sheet: Sheet, values: "pd.Series", decimal: str | None, sample: list[
         # Where semicolons are usual, 980 and 1.250 are likely both to be whole numbers.
         if any(cell.isdigit() and int(cell) > 99 for cell in sample):
             check_unambiguous(sample)
-    elif decimal is None and sheet.is_workbook and not any("," in cell for cell in sample):
+    elif decimal is None and sheet.separator != ";" and not any("," in cell for cell in sample):
         decimal = "."
     return typed_column(values, decimal)
 

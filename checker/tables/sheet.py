@@ -22,7 +22,7 @@ SAMPLE_ROWS = 200
 # What spreadsheets and learning management systems write, in order of preference.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
-INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f"))
+INVISIBLE = str.maketrans("\xa0\u202f\u3000", "   ", "\0\ufeff\u200b\u200e\u200f")
 SUMMARY = re.compile(r"((grand |class )?(totals?|averages?)|sum|mean):?", re.IGNORECASE)
 
 
@@ -60,6 +60,28 @@ class Sheet:
             if any(tidied):
                 yield Row(line, tidied)
 
+    def workbook(self, **options: bool) -> Any:
+        from openpyxl import load_workbook
+
+        with warnings.catch_warnings(action="ignore"):  # They are about styles and add-ins.
+            return load_workbook(io.BytesIO(self.content), **options)
+
+    def worksheet(self) -> Any:
+        """The fullest visible worksheet, as the others tend to be covers and codebooks."""
+        starts = {}
+        for sheet in self.workbook(read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible":
+                sheet.reset_dimensions()  # Some programs record the wrong size.
+                rows = ([cell for cell in row if cell is not None] for row in sheet.values)
+                starts[sheet] = list(filter(None, islice(rows, SAMPLE_ROWS)))
+        fullest = max(starts, key=lambda sheet: sum(map(len, starts[sheet])))
+        alike = [
+            repr(sheet.title) for sheet, rows in starts.items() if rows[1:] and rows[0] == starts[fullest][0]
+        ]
+        if len(alike) > 1:
+            raise self.error(f"the sheets {' and '.join(alike)} hold the same kind of table. Keep one.")
+        return fullest
+
     def _text_rows(self) -> Iterator[Row]:
         # The two added lines come back as an empty row, unless an open quotation swallows them.
         reader = csv.reader(chain(self.text(), "\n\n"), delimiter=self.separator, skipinitialspace=True)
@@ -76,10 +98,10 @@ class Sheet:
 
     def _workbook_rows(self) -> Iterator[Row]:
         try:
-            sheet = open_workbook(self.content, read_only=True, data_only=True)
-            sheet.reset_dimensions()  # Some programs record the wrong size.
-            for line, cells in enumerate(sheet.iter_rows(), start=1):
+            for line, cells in enumerate(self.worksheet().iter_rows(), start=1):
                 yield Row(line, [_shown(cell.value, cell.number_format) for cell in cells])
+        except InputError:
+            raise
         except Exception as error:  # A damaged workbook raises errors of many kinds.
             raise self.error("this is not a readable .xlsx workbook. Save it as .xlsx or CSV.") from error
 
@@ -106,16 +128,6 @@ def open_sheet(path: Path) -> Sheet:
         raise InputError(f'{path.name} is not readable as text. Save it as "CSV UTF-8" or .xlsx.')
     start = list(islice(Sheet(path, content, decoded.encoding).text(), SAMPLE_ROWS))
     return Sheet(path, content, decoded.encoding, _separator(start))
-
-
-def open_workbook(content: bytes, **options: bool) -> Any:
-    """The first visible worksheet that holds something."""
-    from openpyxl import load_workbook
-
-    with warnings.catch_warnings(action="ignore"):  # They are about styles and add-ins.
-        sheets = load_workbook(io.BytesIO(content), **options).worksheets
-    visible = (sheet for sheet in sheets if sheet.sheet_state == "visible")
-    return next((sheet for sheet in visible if any(map(any, sheet.values))), sheets[0])
 
 
 def tidy(cell: str) -> str:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from checker.files import write_atomically
-from checker.tables.sheet import Sheet, open_workbook
+from checker.tables.sheet import Sheet
 
 # A spreadsheet would run this as a formula. Leading apostrophes count, so that the guard can be undone.
 FORMULA = re.compile(r"['\s]*[-=+@\uff0d\uff1d\uff0b\uff20]")
@@ -41,7 +41,7 @@ def unguarded(cell: str) -> str:
 def with_cells(sheet: Sheet, position: int, numbers: Mapping[int, float], decimal: str = ".") -> bytes:
     """The file again, with one column set to `numbers` on the lines that they are keyed by."""
     if sheet.is_workbook:
-        worksheet = open_workbook(sheet.content, rich_text=True)
+        worksheet = sheet.workbook(rich_text=True)[sheet.worksheet().title]
         for line, number in numbers.items():
             worksheet.cell(line, position + 1).value = number
         worksheet.parent.save(saved := io.BytesIO())

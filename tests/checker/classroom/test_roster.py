@@ -83,3 +83,18 @@ def test_the_stored_roster(tmp_path):
     with pytest.raises(InputError, match="newer"):
         save_roster(tmp_path, students)
     assert (tmp_path / "roster.json").read_text() == '{"version": 2}'
+
+
+def test_a_surname_is_not_taken_for_a_total(tmp_path):
+    text = "Last Name,Username,Quiz\n001,s001,1\nSum,s002,2\nTotal,,3\n"
+    assert [student.id for student in read(tmp_path, text)] == ["s001", "s002"]
+
+
+def test_sections_on_separate_sheets_are_not_half_read(tmp_path):
+    book = openpyxl.Workbook()
+    for section in "AB":
+        sheet = book.create_sheet(section)
+        sheet["A1"], sheet["A2"] = "id", f"s00{section}"
+    book.save(tmp_path / "roster.xlsx")
+    with pytest.raises(InputError, match="sheets 'A' and 'B'"):
+        read_roster(tmp_path / "roster.xlsx")

@@ -46,8 +46,9 @@ def test_every_way_of_saving_gives_the_same_data(tmp_path, way):
     assert [frame[name].dtype.kind for name in "yx"] == ["f", "i"]
 
 
-def test_a_workbook_is_read_from_its_first_filled_sheet(tmp_path):
+def test_a_workbook_is_read_from_its_fullest_sheet(tmp_path):
     book = openpyxl.Workbook()
+    book.active.append(["A cover"])
     data = book.create_sheet()
     for row in [["A title"], [], list(EXPECTED), *zip(*EXPECTED.values(), strict=True)]:
         data.append([None, *row])
@@ -129,3 +130,7 @@ def test_any_text_gives_data_or_a_clear_error(tmp_path_factory, pieces):
     except InputError as error:
         outcome = str(error)
     assert outcome.startswith("data.csv") if isinstance(outcome, str) else not outcome.empty
+
+
+def test_a_point_is_a_decimal_mark_in_a_comma_separated_file(tmp_path):
+    assert read(tmp_path, "y,x\n1.234,1\nNaN,2\n").y[0] == 1.234
