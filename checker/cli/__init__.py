@@ -1,5 +1,6 @@
 """The `check` command. Commands import what they need when they run, so that help comes at once."""
 
+import gc
 import io
 import os
 import sys
@@ -30,7 +31,11 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # Windows code pages lack many characters.
     # Our matrices are small, and idle BLAS threads would compete with the worker for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run())
+    # Collecting garbage among the libraries' many objects is a fifth of the time to start and to exit.
+    gc.set_threshold(50_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -1,0 +1,43 @@
+"""Everything that an exercise is written with. docs/writing-exercises.md walks through it."""
+
+from checker.authoring.cases import Answer, Array, Attempt, Case, Frame, Redraw, require, until_sound
+from checker.authoring.exercise import Exercise, Misconception, Option
+from checker.authoring.quantities import Flag, Label, Name, Number
+from checker.authoring.shapes import (
+    ByName,
+    Frames,
+    PerRow,
+    PerRowForEach,
+    PerRowTable,
+    Record,
+    Single,
+    Table,
+    Values,
+)
+
+__all__ = [
+    "Answer",
+    "Array",
+    "Attempt",
+    "ByName",
+    "Case",
+    "Exercise",
+    "Flag",
+    "Frame",
+    "Frames",
+    "Label",
+    "Misconception",
+    "Name",
+    "Number",
+    "Option",
+    "PerRow",
+    "PerRowForEach",
+    "PerRowTable",
+    "Record",
+    "Redraw",
+    "Single",
+    "Table",
+    "Values",
+    "require",
+    "until_sound",
+]

@@ -1,0 +1,1 @@
+"""From what a function returned to a verdict and a diagnosis."""

@@ -1,0 +1,167 @@
+"""The one way through: file -> worker -> plain values -> marks -> Report."""
+
+import dataclasses
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from checker.authoring.cases import Answer, Attempt, Case
+from checker.authoring.quantities import Misfit
+from checker.errors import InputError
+from checker.judge import failures, feedback, written
+from checker.judge.examination import NO_RETURN, Examination, Marks, Stumble
+from checker.packs.draws import Paper
+from checker.report import Check, Finding, Plot, Report, Status, code
+from checker.runner.launch import Launcher
+from checker.runner.replies import Failure
+from checker.runner.session import Confinement, Job, Session
+from checker.runner.source import UnreadableSource, read_source
+
+DEFAULT_TIMEOUT = 10.0
+MAX_SKIPPED_NOTES = 5
+OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
+
+
+def check_file(
+    path: Path,
+    paper: Paper,
+    launcher: Launcher,
+    timeout: float = DEFAULT_TIMEOUT,
+    confinement: Confinement | None = None,
+) -> Report:
+    """Judge one file. Whatever is in it, the result is a Report; only a missing file is an InputError."""
+    exercise = paper.exercise
+    report = Report(paper.card.number, paper.card.title, path.name, "error", Finding(""))
+    try:
+        source = read_source(path)
+        if exercise.choice:
+            report.choice = written.judge_choice(exercise.choice, source.text)
+        if exercise.essay:
+            report.explanation = written.read_explanation(exercise.essay, source.text, paper.model_attempt)
+        barred = ["checker", "exercises", "simulations", paper.card.package]
+        job = Job(
+            source,
+            exercise.function,
+            len(exercise.parameters),
+            timeout,
+            barred,
+            OPEN_TO_STUDENTS,
+            confinement,
+        )
+        with Session(launcher, job) as session:
+            _Sitting(paper, session, report).sit()
+    except UnreadableSource as error:
+        report.finding = Finding("The file cannot be read", str(error))
+    except InputError:
+        raise
+    except Exception as error:
+        if os.environ.get("HELDOUT_DEBUG"):
+            raise
+        text = f"This is not your fault, and costs you nothing: {code(f'{type(error).__name__}: {error}')}"
+        finding = Finding(
+            "The checker itself went wrong", text, "Send this message and your file to your instructor."
+        )
+        return dataclasses.replace(
+            report, status="checker_fault", score=None, finding=finding, checks=[], plots=[]
+        )
+    return report
+
+
+class _Sitting:
+    """Fills in a report from one session."""
+
+    def __init__(self, paper: Paper, session: Session, report: Report) -> None:
+        self.paper, self.exercise, self.session, self.report = paper, paper.exercise, session, report
+        self.text = session.job.source.text
+        self.changed_input = False
+
+    def sit(self) -> None:
+        report, loaded = self.report, self.session.load()
+        if isinstance(loaded, Failure):
+            report.status, report.finding = self.explain(loaded)
+        else:
+            if obstacle := failures.why_uncallable(loaded, self.exercise, self.text):
+                report.status, report.finding = obstacle
+            else:
+                self.record(Examination(self.exercise, self.paper.cases, self.respond).run())
+            skipped = [
+                item
+                for item in loaded.skipped
+                if item.failure.places != report.finding.places or not obstacle
+            ]
+            report.notes += map(failures.skipped_note, skipped[:MAX_SKIPPED_NOTES])
+        if not report.checks:
+            report.checks = [Check("Runs and returns what the task asks for", False, report.finding.headline)]
+        self.add_notes()
+
+    def respond(self, case: Case) -> Answer:
+        outcome = self.session.call([case.arguments[name] for name in self.exercise.parameters])
+        self.changed_input |= outcome.changed_input
+        if outcome.failure:
+            too_large = outcome.failure.kind == "TooLarge"
+            raise Stumble(
+                case, "The result is far larger than the task asks for." if too_large else outcome.failure
+            )
+        if outcome.value is None:
+            raise Stumble(case, "", NO_RETURN)
+        try:
+            return self.exercise.returns.read(outcome.value, case)
+        except Misfit as misfit:
+            raise Stumble(case, str(misfit)) from None
+
+    def record(self, marks: Marks) -> None:
+        report = self.report
+        if marks.passed:
+            report.status, report.finding = "passed", feedback.lesson(self.exercise, marks)
+            report.notes += feedback.conventions(marks)
+        elif marks.stumbles:
+            report.status, report.finding = self.explain_stumble(marks)
+        else:
+            report.status, report.finding = "failed", feedback.wrong_answer(self.exercise, marks)
+        if report.status == "not_started":
+            return
+        report.score, report.checks = feedback.score(self.exercise, marks), feedback.checks(marks)
+        report.mistakes = [marks.misconception.id] if marks.misconception else []
+        if not marks.passed:
+            report.case = feedback.smallest_failing(marks, self.paper.load_line)
+        if marks.attempts and marks.attempts[0].case is self.paper.cases[0]:
+            for caption, draw in self.exercise.plots.items():
+                report.plots.append(Plot(caption, functools.partial(_draw, draw, marks.attempts[0])))
+
+    def explain_stumble(self, marks: Marks) -> tuple[Status, Finding]:
+        stumble = marks.stumbles[0]
+        where = (
+            f"This happens on the case *{stumble.case.name}*, though not on all." if marks.attempts else ""
+        )
+        status: Status = "failed"
+        if isinstance(stumble.cause, Failure):
+            status, finding = self.explain(stumble.cause)
+            status = "error" if status == "not_started" and marks.attempts else status
+        else:
+            contract = f"`check show {self.paper.card.number}` says what to return."
+            finding = Finding("Your result is not the kind that was asked for", stumble.cause, contract)
+        finding = dataclasses.replace(finding, text=f"{finding.text}\n\n{where}".strip())
+        if marks.misconception:
+            finding = dataclasses.replace(feedback.named(marks, finding.text), places=finding.places)
+        return status, finding
+
+    def explain(self, failure: Failure) -> tuple[Status, Finding]:
+        return failures.explain(failure, self.text, self.session.job.timeout)
+
+    def add_notes(self) -> None:
+        report = self.report
+        if self.changed_input:
+            report.notes.append(feedback.changed_input_note(self.exercise))
+        printed = [self.session.output.rstrip()]
+        for warning in self.session.warnings:
+            printed.append(f"{warning.kind}: {warning.message.strip().partition(chr(10))[0]}")
+            hint = failures.hint_for(warning, self.text)
+            if hint and warning.places and report.status != "passed":
+                report.notes.append(f"At {code(warning.places[-1])}: {hint}")
+        report.output = "\n".join(dict.fromkeys(printed)).strip("\n")
+
+
+def _draw(draw: Callable[[Any, Attempt], object], attempt: Attempt, axes: Any) -> None:
+    draw(axes, attempt)

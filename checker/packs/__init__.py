@@ -1,0 +1,1 @@
+"""Packs of exercises: finding them, drawing their cases, and testing them."""

@@ -1,0 +1,134 @@
+"""Draw an exercise's cases from a seed, again if need be, until they tell every mistake apart."""
+
+import dataclasses
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from checker.authoring.cases import Answer, Attempt, Case, Frame, Redraw, require
+from checker.authoring.exercise import Exercise, Form
+from checker.errors import InputError
+from checker.judge.examination import Examination, Marks
+from checker.judge.key import Key
+from checker.packs.pack import Card
+
+MAX_DRAWS = 25
+WIDE_MARGIN = 5  # Times the tolerance.
+
+
+@dataclass(frozen=True)
+class Paper:
+    """An exercise with its cases drawn: what one student sits."""
+
+    card: Card
+    exercise: Exercise
+    cases: list[Case]
+    seed: int | None = None
+    redraws: int = 0
+    loadable: bool = True  # May feedback tell the student how to load these cases?
+
+    def with_data(self, datasets: Mapping[str, Frame]) -> "Paper":
+        """The same paper with its first case made from a student's own data. That may raise Redraw."""
+        example = self.exercise.worked_example
+        if not example or example.dataset not in datasets:
+            return self
+        return dataclasses.replace(
+            self, cases=[example.make(datasets[example.dataset].copy()), *self.cases[1:]]
+        )
+
+    def load_line(self, case: Case | None = None) -> str:
+        if not self.loadable:
+            return ""
+        names = [known.name for known in self.cases]
+        arguments = [str(self.card.number)]
+        arguments += [f"case={names.index(case.name) + 1}"] if case else []
+        arguments += [f"seed={self.seed}"] if self.seed is not None else []
+        parameters = ", ".join(self.exercise.parameters) + "," * (len(self.exercise.parameters) == 1)
+        return f"from checker import load_case; {parameters} = load_case({', '.join(arguments)})"
+
+    @cached_property
+    def key(self) -> Key:
+        return Key(self.exercise, self.cases)
+
+    @cached_property
+    def model_attempt(self) -> Attempt:
+        """A right answer to the first case."""
+        attempt = Examination(
+            self.exercise, self.cases, self.responder(self.exercise.right_forms[0])
+        ).attempt(self.cases[0])
+        attempt.expected = attempt.answer
+        return attempt
+
+    def responder(self, form: Form) -> Callable[[Case], Answer]:
+        """Let one of the exercise's own forms stand in for a student. What it leaves out is filled in rightly."""
+        key, right = self.key, self.exercise.right_forms[0]
+
+        def once(form: Form, case: Case, chosen: Answer) -> Answer:
+            if form not in case.known:
+                case.known[form] = key.run(form, case, chosen)
+            return case.known[form]
+
+        def respond(case: Case) -> Answer:
+            chosen = once(right, case, dict.fromkeys(key.free)) if key.judged else {}
+            answer = once(form, case, chosen)
+            if key.free and any(name not in answer for name in key.judged):
+                chosen = key.run(right, case, chosen | answer)
+            return chosen | answer
+
+        return respond
+
+    def examine(self, form: Form, slack: float = 1) -> Marks:
+        return Examination(self.exercise, self.cases, self.responder(form), slack).run()
+
+    def verify(self, *, every_form: bool = True) -> None:
+        """Raise Redraw unless the lesson holds and each wrong answer gets its own diagnosis, with room to spare."""
+        exercise = self.exercise
+        for form in exercise.right_forms:
+            marks = self.examine(form)
+            require(marks.passed, f"{form} passes")
+            if exercise.describe_lesson:
+                exercise.describe_lesson(marks.attempts[0])
+        wrong: list[tuple[Form, str | None]] = [(form, None) for form in exercise.other_wrong if every_form]
+        for mistake in exercise.mistakes:
+            wrong += [(form, mistake.misconception.id) for form in mistake.forms[: None if every_form else 1]]
+        for form, name in wrong:
+            marks = self.examine(form, WIDE_MARGIN)
+            require(not marks.passed, f"{form} fails")
+            found = marks.misconception and marks.misconception.id
+            require(found == name, f"{form} is diagnosed as {name}, not as {found}")
+
+
+def draw_paper(card: Card, seed: int | None = None) -> Paper:
+    """The practice cases, which the audit has verified, or the verified cases of another seed."""
+    exercise = card.load()
+    refusal = ""
+    for redraws in range(MAX_DRAWS):
+        try:
+            cases = _draw_cases(card, exercise, exercise.practice_seed if seed is None else seed, redraws)
+            paper = Paper(card, exercise, cases, seed, redraws)
+            if seed is not None:
+                paper.verify()
+        except Redraw as redraw:
+            refusal = str(redraw)
+        except Exception as error:
+            raise card.blame(error) from error
+        else:
+            return paper
+    raise InputError(
+        f"{card.path}: none of {MAX_DRAWS} draws of the cases is sound. The last broke this: {refusal}."
+    )
+
+
+def _draw_cases(card: Card, exercise: Exercise, seed: int, redraws: int) -> list[Case]:
+    assert exercise.draw_cases
+    digest = hashlib.sha256(f"{card.number} {seed} {redraws}".encode()).digest()
+    example = exercise.worked_example
+    cases = [example.make(example.default())] if example else []
+    cases += exercise.draw_cases(int.from_bytes(digest[:4]) >> 1)
+    if not cases or len({case.name for case in cases}) < len(cases):
+        raise ValueError("there must be at least one case, and each needs a name of its own")
+    for case in cases:
+        if set(case.arguments) != set(exercise.parameters):
+            raise ValueError(f"the case {case.name!r} should give exactly {', '.join(exercise.parameters)}")
+    return cases

@@ -1,0 +1,116 @@
+"""The code that students are given: the starter, and the reference as a file that runs by itself."""
+
+import ast
+import inspect
+import textwrap
+
+from checker.authoring.exercise import Exercise
+from checker.errors import InputError
+from checker.packs.pack import Card
+
+WIDTH = 96
+IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.api as smf"
+
+
+def starter(card: Card) -> str:
+    """The whole starter file."""
+    exercise = card.load()
+    task = f"Exercise {card.number}: {card.title}\n\n{card.prompt}\n\nSave this file, then run:  check exercise {card.number}"
+    scratch = textwrap.indent(scratch_code(card, exercise), "    ")
+    parts = [
+        f"{docstring(task)}\n\n{IMPORTS}",
+        starter_function(exercise),
+        written_answers(exercise),
+        f'if __name__ == "__main__":\n    # Scratch space: it runs when you run this file, and is not checked.\n{scratch}',
+    ]
+    return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+def starter_function(exercise: Exercise) -> str:
+    contract = textwrap.indent(docstring(inspect.getdoc(exercise.signature) or ""), "    ")
+    header = f"def {exercise.function}({', '.join(exercise.parameters)}):"
+    return f"{header}\n{contract}\n    raise NotImplementedError  # Put your code in place of this line."
+
+
+def scratch_code(card: Card, exercise: Exercise) -> str:
+    parameters = ", ".join(exercise.parameters)
+    targets = parameters + "," * (len(exercise.parameters) == 1)
+    return f"from checker import load_case\n\n{targets} = load_case({card.number})\nprint({exercise.function}({parameters}))"
+
+
+def written_answers(exercise: Exercise) -> str:
+    parts = []
+    if exercise.choice:
+        options = [
+            _comment(option.text, f"  {letter}) ") for letter, option in exercise.choice.options.items()
+        ]
+        parts.append(
+            "\n".join([_comment(exercise.choice.text), *options, 'ANSWER = ""  # One letter, in quotes.'])
+        )
+    if exercise.essay:
+        parts.append(f'{_comment(exercise.essay.question)}\nEXPLANATION = """\n\n"""')
+    return "\n\n".join(parts)
+
+
+def docstring(text: str) -> str:
+    text = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    return f'"""{text}\n"""' if "\n" in text or text.endswith('"') else f'"""{text}"""'
+
+
+def _comment(text: str, label: str = "") -> str:
+    return textwrap.fill(text, WIDTH, initial_indent=f"# {label}", subsequent_indent="# " + " " * len(label))
+
+
+def solution(card: Card) -> str:
+    """The reference's own source, under the starter's name, with the imports and helpers that it uses."""
+    exercise = card.load()
+    if not exercise.solution:
+        raise InputError(f"Your instructor has not published a solution to exercise {card.number}.")
+    lines = card.source.split("\n")
+    defined: dict[str, ast.stmt] = {}
+    for statement in ast.parse(card.source).body:
+        match statement:
+            case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
+                defined[name] = statement
+            case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+                defined |= {alias.asname or alias.name.partition(".")[0]: statement for alias in aliases}
+
+    reference = defined[exercise.solution.function.__name__]
+    needed, imports, blocks = [reference], [], []
+    for statement in needed:  # It grows as names are met.
+        body = statement.body if isinstance(statement, ast.FunctionDef) else [statement]
+        names = [node.id for part in body for node in ast.walk(part) if isinstance(node, ast.Name)]
+        local = _local_names(statement)
+        used = dict.fromkeys(defined[name] for name in names if name in defined and name not in local)
+        needed += [other for other in used if other not in needed]
+        # References import slow libraries inside the function; students expect to see them at the top.
+        imports += [ast.unparse(part) for part in body if isinstance(part, ast.Import | ast.ImportFrom)]
+        if isinstance(statement, ast.FunctionDef):
+            blocks.append(
+                _plain(statement, exercise.function if statement is reference else statement.name, lines)
+            )
+        elif isinstance(statement, ast.Assign):
+            blocks.append(ast.unparse(statement))
+    heading = "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
+    return "\n\n\n".join(filter(None, [heading, *reversed(blocks)])) + "\n"
+
+
+def _local_names(statement: ast.stmt) -> set[str]:
+    if not isinstance(statement, ast.FunctionDef):
+        return set()
+    nodes = list(ast.walk(statement))
+    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
+
+
+def _plain(function: ast.FunctionDef, name: str, lines: list[str]) -> str:
+    """A function as written, less its decorators, annotations and imports."""
+    for argument in ast.walk(function.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    start = function.body[0].lineno - 1
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    imports = {part.lineno - 1 for part in function.body if isinstance(part, ast.Import | ast.ImportFrom)}
+    body = "\n".join(lines[at] for at in range(start, function.end_lineno or start) if at not in imports)
+    return f"def {name}({ast.unparse(function.args)}):\n" + body.replace("\n\n\n", "\n\n").strip("\n")

@@ -1,0 +1,170 @@
+"""A pack is a folder or installed package with one numbered module for each exercise.
+
+Titles, prompts and hints are read without importing the modules, so that showing them takes no time.
+"""
+
+import ast
+import importlib
+import importlib.machinery
+import importlib.util
+import re
+import sys
+import traceback
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from checker.errors import InputError
+
+if TYPE_CHECKING:
+    from checker.authoring import Exercise
+
+BUILT_IN = "exercises"
+MODULE_NAME = re.compile(r"ex(?:ercise)?_?(\d+)(_\w*)?\.py")
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a student may know of an exercise."""
+
+    number: int
+    path: Path
+    package: str
+
+    @cached_property
+    def source(self) -> str:
+        return importlib.util.decode_source(self.path.read_bytes())
+
+    @cached_property
+    def heading(self) -> list[ast.stmt]:
+        """The statements above the first decorator. Parsing no further keeps `check list` quick."""
+        try:
+            return ast.parse(self.source.partition("\n@exercise.")[0]).body
+        except (SyntaxError, ValueError) as error:
+            raise InputError(f"{self.path} cannot be read: {error}") from error
+
+    @cached_property
+    def docstring(self) -> str:
+        text = ast.get_docstring(ast.Module(self.heading, []))
+        if not text:
+            raise InputError(
+                f"{self.path} should begin with a docstring: the title, a blank line, and the prompt."
+            )
+        return text
+
+    @property
+    def title(self) -> str:
+        return self.docstring.partition("\n")[0]
+
+    @property
+    def prompt(self) -> str:
+        return self.docstring.partition("\n")[2].strip()
+
+    @property
+    def hints(self) -> list[str]:
+        for statement in self.heading:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id="HINTS")], value=value):
+                    try:
+                        return [str(hint) for hint in ast.literal_eval(value)]
+                    except (ValueError, TypeError) as error:
+                        raise InputError(f"In {self.path}, HINTS should be a plain list of texts.") from error
+        return []
+
+    @property
+    def has_choice(self) -> bool:
+        return "\nexercise.question(" in self.source
+
+    @property
+    def has_explanation(self) -> bool:
+        return "\n@exercise.explanation(" in self.source
+
+    @property
+    def stem(self) -> str:
+        """The name of the student's file, and of its page, without the suffix."""
+        return f"exercise_{self.number:02}"
+
+    def load(self) -> "Exercise":
+        from checker.authoring import Exercise
+
+        if self.package not in sys.modules:
+            spec = importlib.machinery.ModuleSpec(self.package, None, is_package=True)
+            spec.submodule_search_locations = [str(self.path.parent)]
+            sys.modules[self.package] = importlib.util.module_from_spec(spec)
+        try:
+            exercise = getattr(importlib.import_module(f"{self.package}.{self.path.stem}"), "exercise", None)
+        except Exception as error:
+            raise self.blame(error) from error
+        if not isinstance(exercise, Exercise):
+            raise InputError(f"{self.path} should set `exercise = Exercise(returns=...)`.")
+        needs = {
+            "starter": exercise.signature,
+            "reference": exercise.right_forms,
+            "cases": exercise.draw_cases,
+        }
+        for decorator in (name for name, found in needs.items() if not found):
+            raise InputError(f"{self.path} has no function under @exercise.{decorator}.")
+        return exercise
+
+    def blame(self, error: Exception) -> InputError:
+        """An error in the exercise's own code, with its line, for its author."""
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(self.path)
+        ]
+        line = f", line {frames[-1].lineno}" if frames else ""
+        return InputError(f"{self.path}{line}: {type(error).__name__}: {error}")
+
+
+@dataclass(frozen=True)
+class Pack:
+    name: str  # As `find_pack` takes it: a package's name or a folder's full path.
+    folder: Path
+    cards: dict[int, Card]
+
+    def card(self, number: int) -> Card:
+        if number not in self.cards:
+            numbers = list(self.cards)
+            in_a_row = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[-1] + 1))
+            known = f"{numbers[0]} to {numbers[-1]}" if in_a_row else ", ".join(map(str, numbers))
+            raise InputError(f"There is no exercise {number}. The exercises are {known}.")
+        return self.cards[number]
+
+    def select(self, numbers: str | None) -> list[Card]:
+        """The exercises in a list such as `1-9,12`, or all of them."""
+        chosen: dict[int, Card] = {}
+        for part in numbers.split(",") if numbers else []:
+            found = re.fullmatch(r"\s*(\d{1,6})\s*(?:[-:\u2013]\s*(\d{1,6})\s*)?", part)
+            if not found or int(found[1]) > int(found[2] or found[1]):
+                raise InputError(f"{numbers!r} is not a list of exercises. Write it like 1-9,12.")
+            first, last = self.card(int(found[1])).number, self.card(int(found[2] or found[1])).number
+            chosen |= {number: card for number, card in self.cards.items() if first <= number <= last}
+        return [card for _, card in sorted((chosen or self.cards).items())]
+
+
+def find_pack(name: str | None = None) -> Pack:
+    """The built-in pack, or else the folder or installed package of this name."""
+    if name in (None, BUILT_IN):
+        # By position, since a student's own folder may well be called "exercises".
+        name = package = BUILT_IN
+        folder = Path(__file__).parents[2] / BUILT_IN
+    elif Path(name).is_dir():
+        folder = Path(name).resolve()
+        name, package = str(folder), f"pack_{zlib.crc32(bytes(folder)):x}"
+    else:
+        spec = importlib.util.find_spec(name) if name.isidentifier() else None
+        if not spec or not spec.submodule_search_locations:
+            raise InputError(
+                f"There is no folder or installed package called {name}, so no pack of exercises."
+            )
+        package, folder = name, Path(next(iter(spec.submodule_search_locations)))
+    cards: dict[int, Card] = {}
+    for path in sorted(folder.glob("*.py")):
+        if found := MODULE_NAME.fullmatch(path.name):
+            if other := cards.get(int(found[1])):
+                raise InputError(f"{other.path} and {path.name} have the same number.")
+            cards[int(found[1])] = Card(int(found[1]), path, package)
+    if not cards:
+        raise InputError(f"{folder} holds no exercises, which are files named like ex01_topic.py.")
+    return Pack(name, folder, dict(sorted(cards.items())))

@@ -1,0 +1,120 @@
+"""The one record of a check. The terminal, JSON, pages, notebooks, pytest and gradebooks all read it."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+FORMAT_VERSION = 1
+
+Status = Literal["passed", "failed", "not_started", "error", "timeout", "checker_fault"]
+STATUS_WORDS: dict[Status, str] = {
+    "passed": "Passed",
+    "failed": "Not right yet",
+    "not_started": "Not started",
+    "error": "Stopped with an error",
+    "timeout": "Took too long",
+    "checker_fault": "Not judged",
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of the student's own code."""
+
+    file: str
+    line: int
+    code: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The one thing to read first. Its texts are Markdown."""
+
+    headline: str
+    text: str = ""
+    advice: str = ""
+    places: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class FailingCase:
+    name: str
+    problem: str
+    arguments: dict[str, str]
+    load: str  # One line of Python, or nothing where the case is not the student's to load.
+
+
+@dataclass(frozen=True)
+class Choice:
+    status: Literal["right", "wrong", "unanswered"]
+    question: str
+    letter: str = ""
+    option: str = ""
+    reply: str = ""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Never scored by the checker. The model answer and rubric appear once something is written."""
+
+    status: Literal["written", "unwritten"]
+    question: str
+    text: str = ""
+    model_answer: str = ""
+    rubric: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plot:
+    caption: str
+    draw: Callable[[Any], object]
+
+
+@dataclass
+class Report:
+    exercise: int
+    title: str
+    file: str
+    status: Status
+    finding: Finding
+    score: float | None = 0.0  # None after a fault of the checker, which must never become a zero.
+    mistakes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    case: FailingCase | None = None
+    output: str = ""
+    choice: Choice | None = None
+    explanation: Explanation | None = None
+    page: str | None = None
+    plots: list[Plot] = field(default_factory=list)
+
+    @property
+    def status_words(self) -> str:
+        return STATUS_WORDS[self.status]
+
+    @property
+    def exit_status(self) -> int:
+        return {"passed": 0, "checker_fault": 3}.get(self.status, 1)
+
+    def to_json(self) -> dict[str, Any]:
+        record = dataclasses.asdict(dataclasses.replace(self, plots=[]))
+        del record["plots"]
+        return {"version": FORMAT_VERSION, **record}
+
+
+def code(value: object, limit: int = 200) -> str:
+    """Quote a student's text in Markdown, so that it stays text."""
+    text = " ".join(str(value).split())
+    text = text if len(text) <= limit else f"{text[:limit]}..."
+    return f"`{text.replace('`', chr(39)) or ' '}`"

@@ -1,0 +1,111 @@
+"""What a worker says, checked and turned into records. Anything malformed raises ValueError."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from checker.report import Place
+from checker.runner.source import Source
+from checker.worker import wire
+
+# After these the worker is gone. Every other kind of failure is the name of an exception.
+TIMEOUT, CRASH, EXIT, GARBLED = "timeout", "crash", "exit", "garbled"
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    message: str = ""
+    places: tuple[Place, ...] = ()  # The student's own frames, innermost last.
+    fatal: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any = None
+    failure: Failure | None = None
+    changed_input: bool = False
+
+
+@dataclass(frozen=True)
+class Skipped:
+    place: Place
+    failure: Failure
+    defines_function: bool = False
+
+
+@dataclass(frozen=True)
+class Signature:
+    parameters: list[str]
+    fits: bool
+    place: Place | None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    skipped: list[Skipped]
+    empty: bool
+    functions: list[str]
+    signature: Signature | None
+
+
+def read_place(plain: Any, source: Source) -> Place | None:
+    match plain:
+        case [str(file), int(line), str(code)] if 0 <= line < 10**9:
+            return source.place(file, line, code)
+    raise ValueError("not a place")
+
+
+def read_failure(plain: Any, source: Source) -> Failure:
+    match plain:
+        case {"kind": str(kind), "message": str(message), "places": list(frames)}:
+            places = [place for frame in frames[:200] if (place := read_place(frame, source))]
+            return Failure(kind[:60], message[:400], tuple(dict.fromkeys(places))[-5:])
+    raise ValueError("not a failure")
+
+
+def read_outcome(plain: Any, source: Source) -> Outcome:
+    match plain:
+        case {"error": error}:
+            return Outcome(failure=read_failure(error, source))
+        case {"value": value, "changed": bool(changed)}:
+            return Outcome(wire.decode(value), changed_input=changed)
+    raise ValueError("not an outcome")
+
+
+def read_loaded(plain: Any, source: Source) -> Loaded:
+    match plain:
+        case {"skipped": list(skipped), "empty": bool(empty), "functions": list(names), "function": function}:
+            signature = None if function is None else _read_signature(function, source)
+            return Loaded(
+                [_read_skipped(item, source) for item in skipped[:200]], empty, _names(names), signature
+            )
+    raise ValueError("not a summary")
+
+
+def _read_skipped(plain: Any, source: Source) -> Skipped:
+    match plain:
+        case {"cell": cell, "line": line, "defines": bool(defines), "error": error}:
+            if place := read_place([cell, line, ""], source):
+                return Skipped(place, read_failure(error, source), defines)
+    raise ValueError("not a skipped line")
+
+
+def _read_signature(plain: Any, source: Source) -> Signature:
+    match plain:
+        case {"parameters": list(names), "fits": bool(fits), "place": place}:
+            return Signature(_names(names), fits, read_place(place, source))
+    raise ValueError("not a signature")
+
+
+def _names(plain: list[Any]) -> list[str]:
+    return [str(name)[:60] for name in plain[:200]]
+
+
+def read_last_words(dump: str, source: Source, reason: str | None) -> Failure:
+    """Why a worker ended, from what faulthandler wrote and from the watchdog's reason, if it has one."""
+    kind = reason or (TIMEOUT if "Timeout (" in dump else CRASH if "fatal" in dump.lower() else EXIT)
+    # Threads come newest first, so the last is the one that ran the function; frames come innermost first.
+    frames = re.findall(r'File "(.*)", line (\d{1,9})', re.split(r"(?m)^(?:Current t|T)hread ", dump)[-1])
+    places = [place for file, line in reversed(frames) if (place := source.place(file, int(line)))]
+    return Failure(kind, places=tuple(dict.fromkeys(places))[-5:], fatal=True)

@@ -1,0 +1,158 @@
+"""One student's code, loaded in one worker and ready to be called."""
+
+import contextlib
+import io
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from checker.report import Place
+from checker.runner import replies
+from checker.runner.launch import STARTUP_SECONDS, Launcher, libraries_in
+from checker.runner.replies import Failure, Loaded, Outcome, Skipped
+from checker.runner.source import Source
+from checker.runner.watchdog import Watchdog
+from checker.worker import wire
+from checker.worker.guards import OUTPUT_BYTES
+
+T = TypeVar("T")
+MEMORY_BYTES = 2 * 1024**3
+GRACE_SECONDS = 1  # For the worker to say which line it is on, before it is killed.
+MAX_RESTARTS = 5
+MAX_WARNINGS = 20
+
+
+class WorkerFault(Exception):
+    """The worker failed before any of the student's code ran."""
+
+
+@dataclass(frozen=True)
+class Confinement:
+    scratch: Path
+    hidden: Sequence[Path]
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Source
+    function: str
+    arguments: int
+    timeout: float  # For loading the file, and then for each call.
+    barred: Sequence[str]
+    allowed: Sequence[str]
+    confinement: Confinement | None = None
+
+
+class Session:
+    def __init__(self, launcher: Launcher, job: Job) -> None:
+        self.launcher, self.job = launcher, job
+        self.resources = contextlib.ExitStack()
+        self.output = ""
+        self.warnings: list[Failure] = []
+        self.running: Place | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resources.close()
+
+    def load(self) -> Loaded | Failure:
+        """Run the file. If a top-level line ends the process, start again without that line."""
+        deadly: list[Skipped] = []
+        while True:
+            self.start([skipped.place for skipped in deadly])
+            loaded = self.receive("loaded", replies.read_loaded)
+            if isinstance(loaded, Loaded):
+                loaded.skipped.extend(deadly)
+                return loaded
+            if (
+                loaded.kind not in (replies.EXIT, replies.CRASH)
+                or not self.running
+                or len(deadly) == MAX_RESTARTS
+            ):
+                return loaded
+            deadly.append(Skipped(self.running, loaded))
+
+    def start(self, skip: list[Place]) -> None:
+        self.resources.close()
+        self.output, self.running = "", None
+        job, confinement = self.job, self.job.confinement
+        self.worker = self.resources.enter_context(self.launcher.worker(libraries_in(job.source.text)))
+        self.watchdog = Watchdog(self.worker.pid, MEMORY_BYTES + MEMORY_BYTES // 8)
+        self.resources.callback(self.watchdog.close)
+        self.expect_true("ready")
+        self.send(
+            {
+                "file": str(job.source.path),
+                "cells": list(job.source.cells.items()),
+                "skip": [[place.file, place.line] for place in skip],
+                "function": job.function,
+                "arguments": job.arguments,
+                "timeout": job.timeout,
+                "memory": MEMORY_BYTES,
+                "barred": job.barred,
+                "allowed": job.allowed,
+                "confinement": confinement
+                and {
+                    "scratch": str(confinement.scratch),
+                    "hidden": [str(path) for path in confinement.hidden],
+                },
+            }
+        )
+        self.expect_true("prepared")
+
+    def expect_true(self, key: str) -> None:
+        reply = self.receive(key, lambda plain, _: plain, STARTUP_SECONDS)
+        if reply is not True:
+            raise WorkerFault(
+                f"the worker did not start ({reply.kind if isinstance(reply, Failure) else reply})"
+            )
+
+    def call(self, arguments: Sequence[object]) -> Outcome:
+        self.send([wire.encode(argument) for argument in arguments])
+        outcome = self.receive("returned", replies.read_outcome)
+        return Outcome(failure=outcome) if isinstance(outcome, Failure) else outcome
+
+    def send(self, message: object) -> None:
+        self.watchdog.allow(self.job.timeout + GRACE_SECONDS)
+        # If the worker has died, `receive` will find out why.
+        with contextlib.suppress(OSError):
+            self.worker.requests.write(json.dumps(message).encode() + b"\n")
+            self.worker.requests.flush()
+
+    def receive(
+        self, key: str, read: Callable[[Any, Source], T], seconds: float | None = None
+    ) -> T | Failure:
+        self.watchdog.allow(seconds or self.job.timeout + GRACE_SECONDS)
+        dump = io.StringIO()
+        try:
+            while line := self.worker.replies.readline(wire.MAX_MESSAGE_BYTES):
+                if not line.startswith(b"{"):
+                    dump.write(line[: max(0, 50_000 - dump.tell())].decode(errors="replace"))
+                elif key in (message := json.loads(line)):
+                    return read(message[key], self.job.source)
+                else:
+                    self.note(message)
+        except (ValueError, RecursionError):
+            return Failure(self.watchdog.reason or replies.GARBLED, fatal=True)
+        except OSError:
+            pass
+        finally:
+            self.watchdog.allow(float("inf"))
+        return replies.read_last_words(dump.getvalue(), self.job.source, self.watchdog.reason)
+
+    def note(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"output": str(text)}:
+                self.output = (self.output + text)[:OUTPUT_BYTES]
+            case {"running": [cell, line]}:
+                self.running = replies.read_place([cell, line, ""], self.job.source)
+            case {"warning": plain}:
+                warning = replies.read_failure(plain, self.job.source)
+                if len(self.warnings) < MAX_WARNINGS and warning not in self.warnings:
+                    self.warnings.append(warning)
+            case _:
+                raise ValueError("not a message")

@@ -1,0 +1,1 @@
+"""What several exercises share: data for cases, quick fits, common mistakes and plots."""

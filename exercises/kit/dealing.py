@@ -1,0 +1,84 @@
+"""Properties of random folds and splits, which hold whatever generator a student uses.
+
+A fair shuffle breaks one of these less than once in a hundred million checks.
+"""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from checker.authoring import Array, Attempt
+
+Labels = Callable[[Attempt], "pd.Series[Any]"]  # Each unit's fold, in the order that the units came.
+OTHER_SEEDS = [7919, 7920, 3_000_000_019, 65_537]
+_calls = itertools.count()
+
+
+def fresh_seed() -> int:
+    """For the mistake of not using the seed: it is different every time."""
+    return next(_calls)
+
+
+def wrong_count(labels: Array, k: int) -> str | None:
+    count = len(np.unique(labels))
+    # Among a few units, a fold left empty by chance is a matter of balance.
+    if count > k or (count < k and len(labels) >= 12 * k):
+        return f"`k` is {k} and you made {count} fold{'s' * (count != 1)}."
+    return None
+
+
+def imbalance(labels: Array, k: int, units: str) -> str | None:
+    sizes = sorted(np.unique(labels, return_counts=True)[1].tolist(), reverse=True)
+    sizes += [0] * (k - len(sizes)) * (wrong_count(labels, k) is None)
+    if not sizes or sizes[0] - sizes[-1] <= 1:
+        return None
+    return f"your largest fold has {sizes[0]} {units} and your smallest has {sizes[-1]}."
+
+
+def irreproducible(attempt: Attempt, labels_of: Labels, units: str) -> str | None:
+    first, second = labels_of(attempt).to_numpy(), labels_of(attempt.again()).to_numpy()
+    if np.array_equal(pd.factorize(first)[0], pd.factorize(second)[0]):
+        return None
+    return f"two calls with the seed {attempt.case.seed} grouped the {units} differently."
+
+
+def unshuffled(attempt: Attempt, labels_of: Labels, units: str, seeds: int = len(OTHER_SEEDS)) -> str | None:
+    deals = {attempt.case.seed: labels_of(attempt)}
+    deals |= {seed: labels_of(attempt.again(seed=seed)) for seed in OTHER_SEEDS[:seeds]}
+    for (one, first), (other, second) in itertools.combinations(deals.items(), 2):
+        if len(first) == len(second) and (likeness := _likeness(first.to_numpy(), second.to_numpy())) > 0.35:
+            how = "the same" if likeness == 1 else "much the same"
+            return f"the seeds {one} and {other} put {how} {units} together."
+    for ordered in (list(deals.values()), [deal.sort_index() for deal in deals.values()]):
+        for lag in range(1, 13):
+            if found := _kept_together([deal.to_numpy() for deal in ordered], lag):
+                which = "next to each other" if lag == 1 else f"{lag} places apart"
+                return f"{units} {which} end up together {found[0]:.0%} of the time; by chance it would be {found[1]:.0%}."
+    return None
+
+
+def _together(labels: Array) -> Array:
+    """For each pair of units, whether they share a fold."""
+    codes = pd.factorize(labels)[0]
+    return np.asarray((codes[:, None] == codes)[np.triu_indices(len(codes), 1)])
+
+
+def _likeness(first: Array, second: Array) -> float:
+    """1 for the same grouping, and near 0 for unrelated ones."""
+    a, b = _together(first[:400]), _together(second[:400])
+    if np.array_equal(a, b):
+        return 1
+    return float(np.corrcoef(a, b)[0, 1]) if a.std() and b.std() else 0
+
+
+def _kept_together(deals: list[Array], lag: int) -> tuple[float, float] | None:
+    """How often units `lag` apart share a fold, and how often they should, if the gap is beyond chance."""
+    if min(map(len, deals)) <= lag:
+        return None
+    together = np.concatenate([deal[lag:] == deal[:-lag] for deal in deals])
+    chance = float(np.mean([np.sum((np.bincount(pd.factorize(deal)[0]) / len(deal)) ** 2) for deal in deals]))
+    beyond = together.mean() > chance + 7 * np.sqrt(chance * (1 - chance) / len(together))
+    return (float(together.mean()), chance) if beyond else None
