@@ -57,7 +57,9 @@ class FailingCase:
 
 @dataclass(frozen=True)
 class Choice:
-    status: Literal["right", "wrong", "unanswered"]
+    """It is only "recorded" where a private pack has kept the right option from the student."""
+
+    status: Literal["right", "wrong", "recorded", "unanswered"]
     question: str
     letter: str = ""
     option: str = ""

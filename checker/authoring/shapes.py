@@ -220,7 +220,7 @@ def _record(value: Any) -> dict[Any, Any] | None:
 def _table_rows(value: Any, names: list[str]) -> dict[Any, dict[Any, Any]] | None:
     """The record of each name, whichever way round the table lies."""
     outer = dict(enumerate(value)) if isinstance(value, list) else _columns(value) or {}
-    lines = {
+    lines: dict[Any, dict[Any, Any]] = {
         key: dict(enumerate(line)) if isinstance(line, list | np.ndarray) else _record(line) or {}
         for key, line in outer.items()
     }

@@ -44,6 +44,8 @@ def judge_choice(question: Question, source: str) -> Choice:
         )
         return Choice("unanswered", question.text, reply=reply)
     option = question.options[letter[1]]
+    if not any(option.right for option in question.options.values()):
+        return Choice("recorded", question.text, letter[1], option.text, "Your instructor will mark this.")
     return Choice("right" if option.right else "wrong", question.text, letter[1], option.text, option.reply)
 
 

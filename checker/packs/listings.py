@@ -9,19 +9,21 @@ from checker.errors import InputError
 from checker.packs.pack import Card
 
 WIDTH = 96
+SCRATCH = "Scratch space: it runs when you run this file, and is not checked."
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.api as smf"
 
 
 def starter(card: Card) -> str:
     """The whole starter file."""
     exercise = card.load()
-    task = f"Exercise {card.number}: {card.title}\n\n{card.prompt}\n\nSave this file, then run:  check exercise {card.number}"
+    task = f"Exercise {card.number}: {card.title}\n\n{card.prompt}"
+    task += f"\n\nSave this file, then run:  check exercise {card.number}"
     scratch = textwrap.indent(scratch_code(card, exercise), "    ")
     parts = [
         f"{docstring(task)}\n\n{IMPORTS}",
         starter_function(exercise),
         written_answers(exercise),
-        f'if __name__ == "__main__":\n    # Scratch space: it runs when you run this file, and is not checked.\n{scratch}',
+        f'if __name__ == "__main__":\n    # {SCRATCH}\n{scratch}',
     ]
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
@@ -35,7 +37,8 @@ def starter_function(exercise: Exercise) -> str:
 def scratch_code(card: Card, exercise: Exercise) -> str:
     parameters = ", ".join(exercise.parameters)
     targets = parameters + "," * (len(exercise.parameters) == 1)
-    return f"from checker import load_case\n\n{targets} = load_case({card.number})\nprint({exercise.function}({parameters}))"
+    call = f"print({exercise.function}({parameters}))"
+    return f"from checker import load_case\n\n{targets} = load_case({card.number})\n{call}"
 
 
 def written_answers(exercise: Exercise) -> str:

@@ -85,13 +85,10 @@ def _show_output(output: str, console: Console) -> None:
 def _show_written(report: Report, console: Console) -> None:
     items = []
     if choice := report.choice:
-        mark = Text("-") if choice.status == "unanswered" else tick(console, choice.status == "right")
+        mark = tick(console, choice.status == "right") if choice.status in ("right", "wrong") else Text("-")
         items.append((mark, f"**ANSWER**{f' ({choice.letter})' if choice.letter else ''}: {choice.reply}"))
     if explanation := report.explanation:
-        if explanation.status == "written":
-            items.append(
-                (Text("-"), "**EXPLANATION**: written. Compare it with the model answer on the page.")
-            )
-        else:
-            items.append((Text("-"), "**EXPLANATION**: not written yet."))
+        state = "written." if explanation.status == "written" else "not written yet."
+        advice = " Compare it with the model answer on the page." if explanation.model_answer else ""
+        items.append((Text("-"), f"**EXPLANATION**: {state}{advice}"))
     _show_list(items, console)

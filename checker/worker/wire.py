@@ -51,8 +51,10 @@ class _Encoder:
             return value
         if isinstance(value, str):
             return value[:MAX_TEXT]
-        if isinstance(value, numbers.Real | Decimal) or value is pd.NA:
-            number = math.nan if value is pd.NA else float(value)
+        if value is pd.NA:
+            value = math.nan
+        if isinstance(value, numbers.Real | Decimal):
+            number = float(value)
             return number if math.isfinite(number) else {"type": "number", "text": str(number)}
         container = self.container(value, depth + 1) if depth < MAX_DEPTH else None
         return {"type": "opaque", "name": type(value).__name__} if container is None else container

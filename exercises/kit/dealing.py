@@ -56,7 +56,7 @@ def unshuffled(attempt: Attempt, labels_of: Labels, units: str, seeds: int = len
         for lag in range(1, 13):
             if found := _kept_together([deal.to_numpy() for deal in ordered], lag):
                 which = "next to each other" if lag == 1 else f"{lag} places apart"
-                return f"{units} {which} end up together {found[0]:.0%} of the time; by chance it would be {found[1]:.0%}."
+                return f"{found[0]:.0%} of {units} {which} stay together, where chance gives {found[1]:.0%}."
     return None
 
 

@@ -10,7 +10,11 @@ from checker.authoring import Array, Frame
 from simulations.stream import RStream
 
 # Some names lie inside others, to catch code that searches a formula's text.
-NAMES = ["age", "wage", "dose", "rain", "grain", "income", "height", "weight", "speed", "depth", "price", "demand", "output", "load", "payload", "heat", "light", "acidity", "pulse", "stress", "effort", "growth", "volume", "mass", "biomass", "slope_pct", "x1", "x10", "x2", "temp_c"]
+NAMES = [
+    "age", "wage", "dose", "rain", "grain", "income", "height", "weight", "speed", "depth", "price", "demand",
+    "output", "load", "payload", "heat", "light", "acidity", "pulse", "stress", "effort", "growth", "volume",
+    "mass", "biomass", "slope_pct", "x1", "x10", "x2", "temp_c",
+]  # fmt: skip
 LEVELS = [["north", "south", "west"], ["low", "mid", "high"], ["clay", "sand"]]
 COURSE_SEED = 33003
 
@@ -29,7 +33,7 @@ class Draw(RStream):
         """Correlated columns with unlike means and spreads."""
         shared = np.sqrt(correlation) * self.rnorm(n)[:, None]
         z = shared + np.sqrt(1 - correlation) * self.rnorm(n * count).reshape(n, count)
-        return np.round(self.runif(count, 2, 5) + self.runif(count, 0.8, 1.8) * z, 3)
+        return np.asarray(self.runif(count, 2, 5) + self.runif(count, 0.8, 1.8) * z).round(3)
 
     def slopes(self, count: int) -> Array:
         return np.asarray(self.runif(count, 1, 2.5) * self.sample([-1, 1], count, replace=True))
