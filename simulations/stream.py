@@ -25,7 +25,7 @@ class RStream:
                 f"A seed is a whole number from {1 - 2**31} to {2**32 - 1}, and {seed!r} is not."
             )
         key = POWERS[52:] * np.uint32(int(seed) % 2**32) + OFFSETS[52:]
-        self._twister = np.random.MT19937(0)
+        self._twister: Any = np.random.MT19937(0)
         self._twister.state = {"bit_generator": "MT19937", "state": {"key": key.tolist(), "pos": 624}}
 
     def runif(self, n: int, min: float = 0, max: float = 1) -> NDArray[np.float64]:
@@ -64,16 +64,17 @@ class RStream:
         return values[positions] if values.ndim else positions + 1
 
     def _uniforms(self, n: int) -> NDArray[np.float64]:
-        return np.maximum(self._twister.random_raw(n) / 2**32, SMALLEST_UNIFORM)
+        words: NDArray[np.uint64] = self._twister.random_raw(n)
+        return np.maximum(words / 2**32, SMALLEST_UNIFORM)
 
     def _candidates(self, bits: int, n: int) -> NDArray[np.int64]:
         """Numbers below 2**bits, each made from the top 16 bits of as many words as it takes."""
         words = bits // 16 + 1
         pieces = self._twister.random_raw(n * words).view(np.int64) >> 16
-        joined = pieces[::words]
+        joined: NDArray[np.int64] = pieces[::words]
         for later in range(1, words):
             joined = joined << 16 | pieces[later::words]
-        return joined & (2**bits - 1)
+        return joined & ((1 << bits) - 1)
 
     # Each loop below asks only for as many candidates as it is sure to use, to stay in step with R.
 

@@ -33,8 +33,9 @@ class Parameter:
         valid = isinstance(value, Real) and self.low <= float(value) <= self.high
         if not valid or (whole and value != math.floor(value)):
             kind = "a whole number" if whole else "a number"
+            shown = f"{value:.15g}" if isinstance(value, float) else repr(value)
             raise StatisticsError(
-                f"{name} ({self.meaning}) must be {kind} from {self.low:,} to {self.high:,}, not {value!r}."
+                f"{name} ({self.meaning}) must be {kind} from {self.low:,} to {self.high:,}, not {shown}."
             )
         return int(value) if whole else float(value)
 
@@ -98,6 +99,22 @@ class Dataset:
 
     def truth(self, **parameters: float) -> TrueModel:
         return self._with(parameters).truth()
+
+    def description(self, **parameters: float) -> dict[str, dict[str, str]]:
+        """The columns, the parameters and the true model, each as names with their meanings."""
+        process = self._with(parameters)
+        truth = process.truth()
+        return {
+            "Columns": self.columns,
+            "Parameters": {
+                f"{name}={getattr(process, name)}": f"{about.meaning} ({about.low:,} to {about.high:,})"
+                for name, about in self.parameters.items()
+            },
+            f"True model, {truth.formula}": {
+                name: f"{value:g}"
+                for name, value in (truth.coefficients | {"noise SD": truth.noise_sd}).items()
+            },
+        }
 
     def _with(self, parameters: dict[str, float]) -> Process:
         for name in parameters:

@@ -19,13 +19,22 @@ Table = dict[str, NDArray[Any]]
 
 CONSTANTS = {"TRUE": True, "FALSE": False, "T": True, "F": False, "True": True, "False": False, "pi": np.pi}
 FACTORS = ("factor", "C")
+OF_ONE_NUMBER = ["exp", "sqrt", "square", "abs", "log2", "log10", "log1p", "sin", "cos", "floor"]
+
+
+def one_argument(function: np.ufunc) -> Callable[..., Any]:
+    """NumPy would overwrite a second argument with the result."""
+    return lambda x: function(np.asarray(x, dtype=np.float64))
+
+
 ROW_BY_ROW: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(["I", *FACTORS], lambda x: x),
-    **{name: getattr(np, name) for name in "exp sqrt abs log2 log10 log1p sin cos floor round".split()},
+    **{name: one_argument(getattr(np, name)) for name in OF_ONE_NUMBER},
+    "round": lambda x, digits=0: np.round(x, digits),
     "log": lambda x, base=np.e: np.log(x) / np.log(base),
-    "ifelse": np.where,
-    "pmin": np.minimum,
-    "pmax": np.maximum,
+    "ifelse": lambda test, yes, no: np.where(test, yes, no),
+    "pmin": lambda *values: reduce(np.minimum, values),
+    "pmax": lambda *values: reduce(np.maximum, values),
 }
 ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
@@ -131,5 +140,6 @@ class Expression:
                 return np.asarray(value(self._tree))
         except (TypeError, ValueError, IndexError, OverflowError) as error:
             text = [column for column in self.columns if table[column].dtype == object]
-            reason = f"{text[0]!r} holds text" if text else str(error)
+            reason = str(error) if isinstance(error, ValueError) else "check its arguments"
+            reason = f"{text[0]!r} holds text" if text else reason
             raise StatisticsError(f"Cannot work out {self.name}: {reason}.") from None

@@ -92,13 +92,14 @@ class Design:
 
     def _value(self, part: Expression, train: Rows) -> Floats | Factor:
         value = part.evaluate(self.table, train)
-        if value.shape[:1] != (len(self.index),):
+        several = value.ndim == 2 and value.dtype.kind == "f" and part.function not in FACTORS
+        if value.shape[: 1 if several else None] != (len(self.index),):
             raise StatisticsError(f"{part.name} must have one value for each row.")
         if value.dtype.kind in "fiu":
             self._refuse_undefined(part, ~np.isfinite(value))
             if part.function not in FACTORS:
                 return value.astype(np.float64, copy=False)
-        codes, levels = pd.factorize(value.ravel(), sort=True)
+        codes, levels = pd.factorize(value, sort=True)
         self._refuse_undefined(part, codes < 0)
         if value.dtype == object and not part.function:
             refuse_stray_text(part.name, levels)
@@ -136,7 +137,7 @@ def columns_of(name: str, value: Floats | Factor) -> list[tuple[str, NDArray[Any
         return [(f"{name}[T.{level}]", value.codes == code) for code, level in enumerate(value.levels)][1:]
     if value.ndim == 1:
         return [(name, value)]
-    return [(f"{name}[{j}]", column) for j, column in enumerate(value.reshape(len(value), -1).T)]
+    return [(f"{name}[{j}]", column) for j, column in enumerate(value.T)]
 
 
 def refuse_stray_text(name: str, levels: NDArray[Any]) -> None:

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from tokenize import TokenError
 from typing import Any
 
 from patsy import ModelDesc, PatsyError
@@ -60,6 +61,8 @@ def parse(text: str, columns: Collection[str], reserved: Collection[str] = ()) -
         parts = {code: Expression(code, columns) for code in {code for term in codes for code in term}}
     except PatsyError as error:
         raise StatisticsError(f"Cannot read the formula {text!r}: {error.message}.") from None
+    except (AssertionError, SyntaxError, TokenError):  # How patsy's tokenizer meets a stray = or quote.
+        raise StatisticsError(f"Cannot read the formula {text!r}. Check its signs and quotes.") from None
     except RecursionError:
         raise StatisticsError("The formula is too long. A dot, as in y ~ ., takes all columns.") from None
     terms = [tuple(parts[code] for code in term) for term in sorted(codes, key=len)]
@@ -88,11 +91,23 @@ def as_python(text: str, columns: Collection[str], dot: list[str]) -> str:
         if name in CONSTANTS:
             return name
         for column in columns:
-            if name in re.findall(r"[\w.]+", column) and column in text:
+            if (
+                column in text
+                and name in re.findall(r"[\w.]+", column)
+                and not re.fullmatch(r"[\w.]+", column)
+            ):
                 raise StatisticsError(f"Put the column name {column!r} between backticks: `{column}`.")
-        raise unknown("column", name, columns)
+        return reference(find_column(name, columns))
 
     return TOKEN.sub(translate, text)
+
+
+def find_column(name: str, columns: Collection[str]) -> str:
+    """The column of that name or, failing that, the only one that differs in letter case alone."""
+    alike = [name] if name in columns else [c for c in columns if str(c).casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise unknown("column", name, columns)
+    return alike[0]
 
 
 def reference(column: str) -> str:

@@ -9,7 +9,7 @@ from simulations.formulas import Design
 from simulations.formulas.learning import Floats
 from simulations.validation.collinearity import variance_inflation
 from simulations.validation.fitting import Fit, Logistic, log_loss, mse
-from simulations.validation.folds import NEVER_HELD_OUT, Folds
+from simulations.validation.folds import Folds
 from simulations.validation.held_out import HeldOut, cross_validate
 from simulations.validation.results import ModelResult
 from simulations.validation.scales import transform_of
@@ -38,7 +38,7 @@ def assess(design: Design, question: Question) -> ModelResult:
     repeats = [cross_validate(design, fit, folds) for folds in question.folds]
     predictions = question.on_scale(design, np.array([repeat.predictions for repeat in repeats]))
     y, fitted = question.observed, question.on_scale(design, fit.fitted)
-    held = question.folds[0].labels != NEVER_HELD_OUT
+    held = question.folds[0].held_out
     train_mse, cv_mse = mse(y, fitted), mse(y[held], predictions[:, held])
 
     as_fitted, parameters = fit.likelihood()
@@ -75,7 +75,9 @@ def r_squared(y: Floats, mean_squared_error: float) -> float:
 def cautions(design: Design, fit: Fit, repeats: list[HeldOut]) -> list[str]:
     notes = []
     if fit.rank < len(design.columns):
-        notes.append(f"Only {fit.rank:,} of its {len(design.columns):,} columns are independent of the others.")
+        notes.append(
+            f"Only {fit.rank:,} of its {len(design.columns):,} columns are independent of the others."
+        )
     if undetermined := sum(repeat.undetermined_rows for repeat in repeats):
         notes.append(
             f"The training rows leave {undetermined:,} of its held-out predictions undetermined. "

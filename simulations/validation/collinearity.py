@@ -19,7 +19,9 @@ def variance_inflation(design: Design, fit: Fit) -> dict[str, float]:
     spread = fit.to_basis * fit.scale[:, None]
     repeated = np.abs(fit.redundant).max(axis=1, initial=0) > OUTSIDE_SPAN
     return {
-        term: np.inf if repeated[own].any() else float(np.exp(log_volume(centred[own]) + log_volume(spread[own])))
+        term: np.inf
+        if repeated[own].any()
+        else float(np.exp(log_volume(centred[own]) + log_volume(spread[own])))
         for term, own in design.terms.items()
         if term
     }

@@ -10,6 +10,7 @@ from simulations.errors import StatisticsError, listing, unknown
 from simulations.formulas import Design, parse
 from simulations.formulas.learning import Floats
 from simulations.formulas.matrix import column_names, values_of
+from simulations.formulas.parsing import find_column
 from simulations.validation.assessing import Question, assess
 from simulations.validation.fitting import Fit, LeastSquares, Logistic
 from simulations.validation.results import Comparison
@@ -65,15 +66,13 @@ def designs_on_complete_rows(
     if not formulas:
         raise StatisticsError("Give at least one formula.")
     columns = column_names(data)
-    for column in scheme.columns:
-        if column not in columns:
-            raise unknown("column", column, columns)
+    reserved = [find_column(name, columns) for name in scheme.columns]
     parsed = {}
     for name, text in formulas.items():
         with naming(name, formulas):
-            parsed[name] = parse(text, columns, reserved=scheme.columns)
+            parsed[name] = parse(text, columns, reserved)
 
-    used = [column for formula in parsed.values() for column in formula.columns] + scheme.columns
+    used = [column for formula in parsed.values() for column in formula.columns] + reserved
     table = {column: values_of(data[column]) for column in dict.fromkeys(used)}
     gaps = {column: pd.isna(values) for column, values in table.items()}
     missing = {column: int(gap.sum()) for column, gap in gaps.items() if gap.any()}
@@ -82,7 +81,9 @@ def designs_on_complete_rows(
         data, table = data[keep], {column: values[keep] for column, values in table.items()}
     if len(data) < FEWEST_ROWS:
         cause = f" Values are missing from {listing(missing)}." if missing else ""
-        raise StatisticsError(f"Validation needs {FEWEST_ROWS} complete rows, and there are {len(data)}.{cause}")
+        raise StatisticsError(
+            f"Validation needs {FEWEST_ROWS} complete rows, and there are {len(data)}.{cause}"
+        )
 
     designs = {}
     for name, formula in parsed.items():

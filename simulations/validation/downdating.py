@@ -4,7 +4,7 @@ import numpy as np
 
 from simulations.formulas.learning import Floats
 from simulations.validation.fitting import LeastSquares
-from simulations.validation.folds import NEVER_HELD_OUT, Folds
+from simulations.validation.folds import Folds
 
 # If the training rows hold less than this share of some direction, subtraction loses too many digits.
 LEAST_SHARE = 1e-5
@@ -18,18 +18,18 @@ def downdated(fit: LeastSquares, folds: Folds) -> Floats:
     # Regress the residuals on the training rows: that fit is how far the predictions move.
     gram, moment = fit.gram, residuals @ fit.Q
     if folds.forward:
-        warmup = folds.labels == NEVER_HELD_OUT
+        warmup = ~folds.held_out
         gram, moment = fit.Q[warmup].T @ fit.Q[warmup], residuals[warmup] @ fit.Q[warmup]
-    moves = np.full(len(residuals), np.nan)
+    predictions = np.full(len(residuals), np.nan)
     for test in folds.tests:
         Q = fit.Q.take(test, axis=0)
         own_gram, own_moment = Q.T @ Q, residuals[test] @ Q
         if folds.forward:
-            moves[test] = Q @ solve_if_safe(gram, moment)
+            predictions[test] = fit.fitted[test] + Q @ solve_if_safe(gram, moment)
             gram, moment = gram + own_gram, moment + own_moment
         else:
-            moves[test] = Q @ solve_if_safe(gram - own_gram, moment - own_moment)
-    return fit.fitted + moves
+            predictions[test] = fit.fitted[test] + Q @ solve_if_safe(gram - own_gram, moment - own_moment)
+    return predictions
 
 
 def leave_one_out(fit: LeastSquares, residuals: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulations.errors import StatisticsError
 from simulations.formulas.learning import Floats
@@ -12,12 +13,13 @@ NEGLIGIBLE = 1e-13
 OUTSIDE_SPAN = 1e-7
 ROWS_IN_CACHE = 4_096
 NEWTON_STEPS = 25
-EPSILON = float(np.finfo(np.float64).eps)
+LARGEST_LOG_ODDS = 36.0
 
 
 class Fit(ABC):
     """Works in `Q = X @ to_basis`, whose columns span those of X and are orthonormal up to rounding."""
 
+    coefficients: Floats
     separated = False
 
     def __init__(self, X: Floats, y: Floats, like: "Fit | None" = None) -> None:
@@ -44,7 +46,7 @@ class Fit(ABC):
             linear -= np.where(self.undetermined(X), X @ free @ (self.coefficients @ free), 0)
         return self._mean(linear)
 
-    def undetermined(self, X: Floats) -> Floats:
+    def undetermined(self, X: Floats) -> NDArray[np.bool_]:
         """Which rows equally good fits would predict differently."""
         scaled = X / self.scale
         outside: Floats = np.linalg.norm(scaled @ self.redundant, axis=1)
@@ -92,7 +94,7 @@ class Logistic(Fit):
             step = np.linalg.lstsq(Q.T @ (Q * (p * (1 - p))[:, None]), (y - p) @ Q, rcond=None)[0]
             self.separated = bool(np.abs(Q @ step).max() > 1e-6)
             if not self.separated:
-                return coordinates + step
+                return np.asarray(coordinates + step)
             while (new_loss := log_loss(y, p := self._mean(Q @ (coordinates + step)))) > loss + 1e-12:
                 step /= 2
             coordinates, loss = coordinates + step, new_loss
@@ -100,7 +102,7 @@ class Logistic(Fit):
 
     def _mean(self, linear: Floats) -> Floats:
         # As in R, a probability never quite reaches 0 or 1.
-        return 1 / (1 + np.exp(-np.clip(linear, np.log(EPSILON), -np.log(EPSILON))))
+        return np.asarray(1 / (1 + np.exp(-np.clip(linear, -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS))))
 
     def likelihood(self) -> tuple[float, int]:
         return -len(self.y) * log_loss(self.y, self.fitted), self.rank
@@ -110,7 +112,9 @@ def triangular_factor(X: Floats) -> Floats:
     """The R of X = QR. A tall X is taken in slices, which is faster and needs no second copy of it."""
     height = max(ROWS_IN_CACHE, 8 * X.shape[1])
     if len(X) > height:
-        return triangular_factor(np.vstack([triangular_factor(X[i : i + height]) for i in range(0, len(X), height)]))
+        return triangular_factor(
+            np.vstack([triangular_factor(X[i : i + height]) for i in range(0, len(X), height)])
+        )
     return np.asarray(np.linalg.qr(X, mode="r"))
 
 

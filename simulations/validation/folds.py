@@ -26,6 +26,10 @@ class Folds:
     names: NDArray[Any] | None = None  # What the user calls each fold, if not 1, 2, ...
 
     @cached_property
+    def held_out(self) -> NDArray[np.bool_]:
+        return np.asarray(self.labels != NEVER_HELD_OUT)
+
+    @cached_property
     def sizes(self) -> Positions:
         return np.bincount(self.labels + 1)[1:]
 

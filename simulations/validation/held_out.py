@@ -10,7 +10,7 @@ from simulations.formulas import Design
 from simulations.formulas.learning import Floats
 from simulations.validation.downdating import downdated
 from simulations.validation.fitting import Fit, LeastSquares
-from simulations.validation.folds import NEVER_HELD_OUT, Folds, Positions
+from simulations.validation.folds import Folds, Positions
 
 MOST_ROWS_REFITTED = 200_000_000
 
@@ -34,15 +34,16 @@ def held_out(
     X: Floats, fit: Fit, folds: Folds, relearn: Callable[[Positions], Floats] | None = None
 ) -> HeldOut:
     """If the columns depend on the training rows, `relearn` makes them, for all rows, in each fold."""
-    shortcut = isinstance(fit, LeastSquares) and relearn is None
-    result = HeldOut(downdated(fit, folds) if shortcut else np.full(len(X), np.nan))  # type: ignore[arg-type]
-    pending = set(folds.labels[np.isnan(result.predictions)].tolist()) - {NEVER_HELD_OUT}
+    result = HeldOut(np.full(len(X), np.nan))
+    if isinstance(fit, LeastSquares) and relearn is None:
+        result.predictions = downdated(fit, folds)
+    pending = np.unique(folds.labels[np.isnan(result.predictions) & folds.held_out]).tolist()
     if len(pending) * len(X) > MOST_ROWS_REFITTED:
         raise StatisticsError(
             f"This needs {len(pending):,} separate fits to {len(X):,} rows, which would take too long. "
             "Use fewer folds."
         )
-    for fold in sorted(pending):
+    for fold in pending:
         train, test = folds.train(fold), folds.tests[fold]
         columns = relearn(train) if relearn else X
         refit = type(fit)(columns[train], fit.y[train], like=None if relearn else fit)

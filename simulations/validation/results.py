@@ -1,14 +1,14 @@
 """What a comparison found. Errors are pooled over all held-out predictions."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simulations.formulas.learning import Floats
-from simulations.validation.folds import NEVER_HELD_OUT, Folds
+from simulations.validation.folds import Folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +62,6 @@ class Difference:
     out_of: int
     units: str
 
-    @property
-    def clear(self) -> bool:
-        return abs(self.mse) > 2 * self.standard_error
-
 
 @dataclass(frozen=True, eq=False)
 class Selection:
@@ -106,7 +102,7 @@ class Comparison:
         """The held-out rows with their predictions, averaged over repeats. By default the best model's."""
         predicted = self.models[name or self.best].predictions.mean(axis=0)
         columns = {"observed": self.observed, "predicted": predicted, "error": self.observed - predicted}
-        return pd.DataFrame(columns, index=self.index)[self.folds[0].labels != NEVER_HELD_OUT]
+        return pd.DataFrame(columns, index=self.index).iloc[np.flatnonzero(self.folds[0].held_out)]
 
     def worst_rows(self, name: str | None = None, count: int = 5) -> pd.DataFrame:
         rows = self.predictions(name)
@@ -116,7 +112,7 @@ class Comparison:
         """By default against the best model. The spread is between folds, or between rows of one split."""
         own, others = ((self.observed - self.models[n].predictions) ** 2 for n in (name, other or self.best))
         excess = np.where(np.isclose(own, others, rtol=1e-9, atol=0), 0, own - others)
-        held = self.folds[0].labels != NEVER_HELD_OUT
+        held = self.folds[0].held_out
         by_fold = len(self.folds[0]) > 1
         units = [folds.labels[held] if by_fold else np.arange(held.sum()) for folds in self.folds]
         totals = np.array([np.bincount(unit, row[held]) for unit, row in zip(units, excess, strict=True)])
@@ -127,3 +123,33 @@ class Comparison:
         error = math.sqrt(squares * count / (count - 1)) / held.sum() if count > 1 else math.inf
         kind = "rows" if sizes.max() == 1 else "folds"
         return Difference(float(mean), float(error), int((totals > 0).sum()), totals.size, kind)
+
+    def record(self) -> dict[str, Any]:
+        """The whole comparison as plain values."""
+        best, selection = self.best, self.selection
+        return {
+            "response": self.response,
+            "family": self.family,
+            "loss": "Brier score" if self.family == "logistic" else "mean squared error",
+            "rule": self.rule,
+            "rows": len(self.observed),
+            "rows_dropped": self.rows_dropped,
+            "missing": self.missing,
+            "best": best,
+            "models": {
+                name: {
+                    "formula": model.formula,
+                    **model.scores(),
+                    "vif": model.vif,
+                    "against_best": None if name == best else asdict(self.difference(name, best)),
+                    "worst_rows": self.worst_rows(name)
+                    .rename(index=str)
+                    .reset_index(names="row")
+                    .to_dict("records"),
+                    "notes": model.notes,
+                }
+                for name, model in self.models.items()
+            },
+            "nested": selection and {"cv_mse": selection.cv_mse, "chosen": selection.chosen},
+            "notes": self.notes,
+        }

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simulations.errors import StatisticsError
+from simulations.formulas.parsing import find_column
 from simulations.stream import RStream
 from simulations.validation.folds import NEVER_HELD_OUT, Folds, Positions
 
@@ -36,6 +37,9 @@ class ByColumn(Scheme):
     def columns(self) -> list[str]:
         return [self.column]
 
+    def values(self, data: pd.DataFrame) -> "pd.Series[Any]":
+        return data[find_column(self.column, data.columns)]
+
 
 @dataclass(frozen=True)
 class KFold(Scheme):
@@ -59,7 +63,7 @@ class Grouped(ByColumn):
     repeats: int = 1
 
     def split(self, data: pd.DataFrame) -> list[Folds]:
-        group, names = distinct(data[self.column])
+        group, names = distinct(self.values(data))
         deals, rule = deal(len(names), f"groups in {self.column}", self.k, self.seed, self.repeats)
         return [Folds(labels[group], rule) for labels in deals]
 
@@ -75,8 +79,10 @@ class GivenFolds(ByColumn):
     """Each value of `column` is a fold. With a subject column, this leaves one subject out."""
 
     def split(self, data: pd.DataFrame) -> list[Folds]:
-        labels, names = distinct(data[self.column])
-        return [Folds(labels, f"one fold for each of the {len(names):,} values of {self.column}", names=names)]
+        labels, names = distinct(self.values(data))
+        return [
+            Folds(labels, f"one fold for each of the {len(names):,} values of {self.column}", names=names)
+        ]
 
 
 @dataclass(frozen=True)
@@ -93,18 +99,19 @@ class Holdout(Scheme):
             raise StatisticsError(f"Holding out {self.test_fraction} of {n:,} rows leaves one part empty.")
         labels = np.zeros(n, dtype=np.intp)
         labels[RStream(self.seed).sample(n, size) - 1] = NEVER_HELD_OUT
-        return [Folds(labels, f"one random split: {size:,} rows to fit, {n - size:,} held out (seed {self.seed})")]
+        rule = f"one random split: {size:,} rows to fit, {n - size:,} held out (seed {self.seed})"
+        return [Folds(labels, rule)]
 
 
 @dataclass(frozen=True)
 class Forward(ByColumn):
-    """After `warmup` periods (by default half), predicts each period, or each of `k` blocks, from its past."""
+    """After `warmup` periods (by default half), predicts each period, or `k` blocks, from the past."""
 
     k: int | None = None
     warmup: int | None = None
 
     def split(self, data: pd.DataFrame) -> list[Folds]:
-        period, times = distinct(as_times(data[self.column]))
+        period, times = distinct(as_times(self.values(data)))
         warmup = len(times) // 2 if self.warmup is None else self.warmup
         require("The warm-up", warmup, 1, len(times) - 1, f"{self.column} has {len(times):,} periods")
         later = len(times) - warmup
@@ -136,7 +143,9 @@ def require(what: str, value: int, low: int, high: int, reason: str) -> None:
 def distinct(column: "pd.Series[Any]") -> tuple[Positions, NDArray[Any]]:
     codes, values = pd.factorize(column, sort=True)
     if codes.min() < 0 or len(values) < 2:
-        raise StatisticsError(f"To make folds, {column.name} needs a value in every row, and two that differ.")
+        raise StatisticsError(
+            f"To make folds, {column.name} needs a value in every row, and two that differ."
+        )
     return codes, np.asarray(values, dtype=object)
 
 

@@ -12,7 +12,9 @@ from simulations.validation.held_out import MOST_ROWS_REFITTED, cross_validate
 from simulations.validation.results import ModelResult, Selection
 
 
-def nested_selection(question: Question, designs: dict[str, Design], models: dict[str, ModelResult]) -> Selection:
+def nested_selection(
+    question: Question, designs: dict[str, Design], models: dict[str, ModelResult]
+) -> Selection:
     """In each fold, choose by cross-validation over the other folds, and take that model's predictions."""
     refuse_unsuitable(question.folds[0])
     chosen = dict.fromkeys(designs, 0)

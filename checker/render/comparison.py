@@ -1,0 +1,208 @@
+"""The record of a model comparison, in the terminal and as a page. Both show the same words and tables."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+Record = dict[str, Any]
+
+SCORES = {
+    "linear": {
+        "train_r2": "training R²",
+        "train_rmse": "training RMSE",
+        "cv_rmse": "held-out RMSE",
+        "gap": "optimism gap",
+        "cv_mse": "held-out MSE",
+    },
+    "logistic": {
+        "train_brier": "training Brier",
+        "cv_brier": "held-out Brier",
+        "train_log_loss": "training log loss",
+        "cv_log_loss": "held-out log loss",
+    },
+}
+VIFS_NAMED = 3
+MOST_POINTS = 1_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first column names the row and whose others hold numbers."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def print_comparison(record: Record) -> None:
+    console = plain_console()
+    for line in setting(record):
+        console.print(printable(line))
+    for name, model in record["models"].items():
+        console.print(printable(f"  {name}: {model['formula']}"), style="dim")
+    print_grid(scores(record))
+    for number, line in enumerate(findings(record)):
+        console.print(printable(line), style=None if number else "bold")
+    console.print(printable(f"\nThe rows that {record['best']} predicts worst:"))
+    print_grid(worst_rows(record["models"][record["best"]]))
+    for line in largest_vifs(record) + cautions(record):
+        console.print(printable(line))
+
+
+def comparison_page(record: Record, predictions: "dict[str, pd.DataFrame]") -> str:
+    from checker.render.figures import plot_svg
+    from checker.render.html import render_page
+
+    points = {name: thinned(rows) for name, rows in predictions.items()}
+    values = [
+        v for rows in points.values() for v in (*rows["observed"], *rows["predicted"]) if math.isfinite(v)
+    ]
+    draw = partial(draw_predictions, record=record, span=(min(values), max(values)))
+    return render_page(
+        "comparison.html",
+        record=record,
+        setting=setting(record),
+        findings=findings(record),
+        cautions=cautions(record),
+        scores=scores(record),
+        plots={name: plot_svg(partial(draw, rows=rows)) for name, rows in points.items()},
+        is_thinned=len(predictions[record["best"]]) > MOST_POINTS,
+        worst={name: worst_rows(model) for name, model in record["models"].items()},
+        vifs={
+            name: Grid(["term", "VIF"], [[term, figure(vif)] for term, vif in model["vif"].items()])
+            for name, model in record["models"].items()
+        },
+    )
+
+
+def setting(record: Record) -> list[str]:
+    method = "Logistic regression" if record["family"] == "logistic" else "Least squares"
+    lines = [
+        f"{method} for {record['response']}, on {record['rows']:,} rows of {record['file']}.",
+        f"Split: {record['rule']}.",
+        f"Loss: {record['loss']}, pooled over the held-out rows.",
+    ]
+    if dropped := record["rows_dropped"]:
+        gaps = ", ".join(f"{column} ({count:,})" for column, count in record["missing"].items())
+        rows = "1 row" if dropped == 1 else f"{dropped:,} rows"
+        lines.append(f"Dropped {rows} from every model, for missing values in {gaps}.")
+    return lines
+
+
+def findings(record: Record) -> list[str]:
+    best, loss, models = record["best"], record["loss"], record["models"]
+    if len(models) == 1:
+        return [f"The held-out {loss} is {figure(models[best]['cv_mse'])}."]
+    lines = [f"{best} has the lowest held-out {loss}."]
+    for name, model in models.items():
+        if (against := model["against_best"]) and against["standard_error"] == against["mse"] == 0:
+            lines.append(f"{name} makes the same predictions.")
+        elif against:
+            clear = against["mse"] > 2 * against["standard_error"]
+            lines.append(
+                f"{name} is higher by {figure(against['mse'])} (standard error "
+                f"{figure(against['standard_error'])}), and worse in {against['worse_in']:,} of "
+                f"{against['out_of']:,} {against['units']}."
+                + ("" if clear else " That is under two standard errors, so it may be chance.")
+            )
+    if nested := record["nested"]:
+        choices = ", ".join(f"{name} in {count:,}" for name, count in nested["chosen"].items())
+        lines.append(
+            f"Choosing the model anew without each fold gives a {loss} of {figure(nested['cv_mse'])}, "
+            f"which is free of the winner's optimism. Folds that chose each: {choices}."
+        )
+    return lines
+
+
+def cautions(record: Record) -> list[str]:
+    lines = list(record["notes"])
+    for name, model in record["models"].items():
+        lines += [f"{name}: {note}" for note in model["notes"]]
+    return lines
+
+
+def largest_vifs(record: Record) -> list[str]:
+    lines = []
+    for name, model in record["models"].items():
+        vifs = sorted(model["vif"].items(), key=lambda item: -item[1])
+        named = ", ".join(f"{term} {figure(vif)}" for term, vif in vifs[:VIFS_NAMED])
+        if len(vifs) > 1:
+            lines.append(f"{'Largest ' * (len(vifs) > VIFS_NAMED)}VIFs in {name}: {named}.")
+    return lines
+
+
+def scores(record: Record) -> Grid:
+    shown = SCORES[record["family"]]
+    models = record["models"].values()
+    columns = [aligned([model[score] for model in models]) for score in shown]
+    columns += [[f"{model[criterion]:,.1f}" for model in models] for criterion in ("aic", "bic")]
+    return Grid(
+        ["model", *shown.values(), "AIC", "BIC"], [*map(list, zip(record["models"], *columns, strict=True))]
+    )
+
+
+def worst_rows(model: Record) -> Grid:
+    rows, names = model["worst_rows"], ["observed", "predicted", "error"]
+    cells = iter(aligned([row[name] for row in rows for name in names]))
+    return Grid(["row", *names], [[row["row"], *(next(cells) for _ in names)] for row in rows])
+
+
+def thinned(rows: "pd.DataFrame") -> "pd.DataFrame":
+    """Evenly spaced rows and the worst ones, so that a page of a million rows stays small."""
+    rows = rows.reset_index(drop=True)
+    spaced = rows.index[:: math.ceil(len(rows) / MOST_POINTS)]
+    return rows.loc[spaced.union(rows["error"].abs().nlargest(20).index)]
+
+
+def draw_predictions(axes: "Axes", rows: "pd.DataFrame", record: Record, span: tuple[float, float]) -> None:
+    axes.plot(span, span, "--", color="C3", linewidth=1)
+    axes.plot(rows["observed"], rows["predicted"], "o", markersize=3.5, alpha=0.55, markeredgewidth=0)
+    predicted = "probability" if record["family"] == "logistic" else "prediction"
+    axes.set(xlabel=printable(f"observed {record['response']}"), ylabel=f"held-out {predicted}")
+
+
+def aligned(values: list[float]) -> list[str]:
+    """One number of decimals for all, which gives a typical value four significant digits."""
+    sizes = sorted(abs(value) for value in values if math.isfinite(value)) or [0]
+    typical = sizes[len(sizes) // 2] or 1
+    if not 1e-4 <= typical < 1e12:
+        return [f"{value:.3e}" for value in values]
+    decimals = max(0, 3 - math.floor(math.log10(typical)))
+    return [f"{value:,.{decimals}f}" if abs(value) < 1e12 else f"{value:.3e}" for value in values]
+
+
+def figure(value: float) -> str:
+    return aligned([value])[0]
+
+
+def printable(text: str) -> str:
+    """Names come from users' files, and must not act as escape codes."""
+    return "".join(c if c.isprintable() or c == "\n" else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+def plain_console(width: int | None = None) -> Console:
+    return Console(width=width, markup=False, emoji=False, highlight=False)
+
+
+def print_grid(grid: Grid) -> None:
+    first, *others = grid.headings
+
+    numbers = [Column(fill(name, 9), justify="right") for name in others]
+    table = Table(
+        Column(fill(first, 12), overflow="fold", max_width=30),
+        *numbers,
+        box=box.SIMPLE_HEAD,
+        padding=(0, 0, 0, 1),
+    )
+    for row in grid.rows:
+        table.add_row(*map(printable, row))
+    plain_console(width=1_000).print(table)  # In a narrow window, rich would cut numbers short.
