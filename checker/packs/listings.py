@@ -3,6 +3,9 @@
 import ast
 import inspect
 import textwrap
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from checker.authoring.exercise import Exercise
 from checker.errors import InputError
@@ -13,6 +16,11 @@ SCRATCH = "Scratch space: it runs when you run this file, and is not checked."
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.api as smf"
 
 
+def starter_for(card: Card, path: Path) -> str:
+    return starter_notebook(card) if path.suffix == ".ipynb" else starter(card)
+
+
+@cache
 def starter(card: Card) -> str:
     """The whole starter file."""
     exercise = card.load()
@@ -26,6 +34,27 @@ def starter(card: Card) -> str:
         f'if __name__ == "__main__":\n    # {SCRATCH}\n{scratch}',
     ]
     return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+@cache
+def starter_notebook(card: Card) -> str:
+    from nbformat import v4
+
+    exercise, number = card.load(), card.number
+    cells = {
+        "imports": IMPORTS,
+        "function": starter_function(exercise),
+        "scratch": f"# Scratch space, to try your function in.\n{scratch_code(card, exercise)}",
+        "answers": written_answers(exercise),
+        "check": f"# This checks the cells that you have run.\nfrom checker import check\n\ncheck({number})",
+    }
+    task = f"# Exercise {number}: {card.title}\n\n{card.prompt}"
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nodes: Any = v4  # nbformat has no type annotations.
+    notebook = nodes.new_notebook(metadata={"kernelspec": kernel})
+    notebook.cells.append(nodes.new_markdown_cell(task, id="task"))
+    notebook.cells += [nodes.new_code_cell(code, id=name) for name, code in cells.items() if code]
+    return f"{nodes.writes(notebook)}\n"
 
 
 def starter_function(exercise: Exercise) -> str:

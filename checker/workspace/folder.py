@@ -1,12 +1,14 @@
 """Find the workspace, and say where things are in it."""
 
+import os
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError
-from checker.packs.pack import Card, Pack, find_pack
+from checker.packs.pack import BUILT_IN, Card, Pack, find_pack
 
 if TYPE_CHECKING:
     from checker.packs.draws import Paper
@@ -19,17 +21,44 @@ FORMAT_VERSION = 1
 class Workspace:
     root: Path
     pack: Pack
+    numbers: tuple[int, ...] = ()  # The exercises that were set. None means all of them.
+    student: str | None = None
+    notebook: bool = False
+
+    @property
+    def is_set_up(self) -> bool:
+        return (self.root / SETTINGS_FILE).is_file()
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        """The exercises that were set, and any others that were begun, in the order in which to do them."""
+        return [
+            card
+            for card in getattr(self.pack, "in_teaching_order", self.pack.cards.values())
+            if not self.numbers or card.number in self.numbers or self.file(card).exists()
+        ]
+
+    @property
+    def records(self) -> Path:
+        return self.root / ".heldout"
 
     @property
     def own_data(self) -> Path:
         """Where a variant keeps the copy of the student's datasets that no spreadsheet will save over."""
-        return self.root / ".heldout" / "data"
+        return self.records / "data"
+
+    @property
+    def site(self) -> Path:
+        return self.root / "feedback"
 
     def file(self, card: Card) -> Path:
-        return self.root / f"{card.stem}.py"
+        """The exercise's script or notebook. If there are both, or neither, the workspace's usual kind."""
+        script, notebook = self.root / f"{card.stem}.py", self.root / f"{card.stem}.ipynb"
+        usual, other = (notebook, script) if self.notebook else (script, notebook)
+        return other if other.exists() and not usual.exists() else usual
 
     def page(self, card: Card) -> Path:
-        return self.root / "feedback" / f"{card.stem}.html"
+        return self.site / f"{card.stem}.html"
 
     def paper(self, card: Card, seed: int | None = None) -> "Paper":
         import pandas as pd
@@ -48,13 +77,28 @@ def find_workspace(start: Path | None = None, pack: str | None = None) -> Worksp
     root = next((folder for folder in (start, *start.parents) if (folder / SETTINGS_FILE).is_file()), None)
     if root is None:
         return Workspace(start, find_pack(pack))
+    path = root / SETTINGS_FILE
     try:
-        settings = tomllib.loads((root / SETTINGS_FILE).read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise InputError(f"{root / SETTINGS_FILE} is damaged: {error}") from error
-    if settings.get("version") != FORMAT_VERSION:
-        raise InputError(f"{root / SETTINGS_FILE} was made by a newer Heldout. Upgrade Heldout to use it.")
-    named = str(settings.get("pack", ""))
-    if named and named != "exercises" and (root / named).is_dir():
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if settings["version"] > FORMAT_VERSION:
+            raise InputError(f"{path} was made by a newer Heldout. Upgrade Heldout to use it.")
+        numbers = tuple(int(number) for number in settings.get("exercises", []))
+    except (ValueError, TypeError, KeyError) as error:
+        cause = "it has no version" if isinstance(error, KeyError) else error
+        raise InputError(
+            f"{path} is damaged ({cause}). Put back the one you were given, or delete it and run "
+            "`check init`, which keeps your work."
+        ) from error
+    named = str(settings.get("pack", BUILT_IN))
+    if named != BUILT_IN and (root / named).is_dir():
         named = str(root / named)
-    return Workspace(root, find_pack(pack or named or None))
+    student = str(settings.get("student", "")) or None
+    return Workspace(root, find_pack(pack or named), numbers, student, settings.get("notebook") is True)
+
+
+def from_here(path: Path) -> str:
+    """A path as it would be typed in the current folder."""
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:  # It is on another Windows drive.
+        return str(path)
