@@ -26,7 +26,7 @@ def with_input_errors(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**options)
         except StatisticsError as error:
-            from checker.render.comparison import printable
+            from checker.render.terminal import printable
 
             raise InputError(printable(str(error))) from None
 
@@ -53,18 +53,19 @@ def simulate(
     from simulations.datasets import DATASETS
 
     if name is None:
-        return echo_sections({"Datasets": {name: dataset.summary for name, dataset in DATASETS.items()}})
+        echo_sections({"Datasets": {name: dataset.summary for name, dataset in DATASETS.items()}})
+        return
     dataset = look_up("dataset", name, DATASETS)
     require_suffix(out, ".csv")
     parameters = dict(map(parameter_from, settings)) | ({} if n is None else {"n": n})
     if describe:
-        return echo_sections(dataset.description(**parameters))
+        echo_sections(dataset.description(**parameters))
+        return
     text = dataset(seed, **parameters).to_csv(index=False, lineterminator="\n")
     if out:
         save(out, text)
     else:
         click.echo(text, nl=False)
-    return None
 
 
 @click.command()
@@ -117,12 +118,9 @@ def validate(
         data.index += 1  # People count rows from 1.
     comparison = compare(data, formulas, scheme, family=family, nested=nested)
     record = comparison.record() | {"file": file.name, "notes": notes + comparison.notes}
-    if as_json:
-        echo_json(record)
-    else:
-        render.print_comparison(record)
     if out:
         save(out, render.comparison_page(record, {name: comparison.predictions(name) for name in formulas}))
+    (echo_json if as_json else render.print_comparison)(record)
 
 
 @click.command()
@@ -147,21 +145,19 @@ def study(
     from simulations.studies import STUDIES, run
 
     if name is None:
-        return echo_sections({"Studies": {name: lesson.question for name, lesson in STUDIES.items()}})
+        echo_sections({"Studies": {name: lesson.question for name, lesson in STUDIES.items()}})
+        return
     lesson = look_up("study", name, STUDIES)
     with render.progress_bar(lesson.name, replications) as progress:
         findings = run(lesson, replications, seed, workers, progress)
     record = findings.record()
-    if as_json:
-        echo_json(record)
-    else:
-        render.print_study(record)
     save(out / f"{lesson.name}.csv", findings.table.to_csv(index=False, lineterminator="\n"))
-    return save(out / f"{lesson.name}.html", render.study_page(record))
+    save(out / f"{lesson.name}.html", render.study_page(record))
+    (echo_json if as_json else render.print_study)(record)
 
 
 def scheme_from(options: dict[str, Any]) -> "Scheme":
-    """The one splitting rule that the options ask for. An option that the rule would ignore is refused."""
+    """The one splitting rule that the options ask for. Options that contradict it are refused."""
     from simulations.validation import Forward, GivenFolds, Grouped, Holdout, KFold, LeaveOneOut
 
     given = {name: value for name, value in options.items() if value is not None}

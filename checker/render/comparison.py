@@ -1,14 +1,16 @@
 """The record of a model comparison, in the terminal and as a page. Both show the same words and tables."""
 
 import math
+import statistics
 from dataclasses import dataclass
 from functools import partial
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from rich import box
-from rich.console import Console
 from rich.table import Column, Table
+
+from checker.render.terminal import make_console, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +46,7 @@ class Grid:
 
 
 def print_comparison(record: Record) -> None:
-    console = plain_console()
+    console = make_console()
     for line in setting(record):
         console.print(printable(line))
     for name, model in record["models"].items():
@@ -172,8 +174,8 @@ def draw_predictions(axes: "Axes", rows: "pd.DataFrame", record: Record, span: t
 
 def aligned(values: list[float]) -> list[str]:
     """One number of decimals for all, which gives a typical value four significant digits."""
-    sizes = sorted(abs(value) for value in values if math.isfinite(value)) or [0]
-    typical = sizes[len(sizes) // 2] or 1
+    sizes = [abs(value) for value in values if math.isfinite(value)] or [0]
+    typical = statistics.median_low(sizes) or 1
     if not 1e-4 <= typical < 1e12:
         return [f"{value:.3e}" for value in values]
     decimals = max(0, 3 - math.floor(math.log10(typical)))
@@ -184,25 +186,18 @@ def figure(value: float) -> str:
     return aligned([value])[0]
 
 
-def printable(text: str) -> str:
-    """Names come from users' files, and must not act as escape codes."""
-    return "".join(c if c.isprintable() or c == "\n" else "\N{REPLACEMENT CHARACTER}" for c in text)
-
-
-def plain_console(width: int | None = None) -> Console:
-    return Console(width=width, markup=False, emoji=False, highlight=False)
-
-
 def print_grid(grid: Grid) -> None:
     first, *others = grid.headings
 
     numbers = [Column(fill(name, 9), justify="right") for name in others]
     table = Table(
-        Column(fill(first, 12), overflow="fold", max_width=30),
+        Column(fill(first, 11), overflow="fold", max_width=30),
         *numbers,
         box=box.SIMPLE_HEAD,
         padding=(0, 0, 0, 1),
     )
     for row in grid.rows:
         table.add_row(*map(printable, row))
-    plain_console(width=1_000).print(table)  # In a narrow window, rich would cut numbers short.
+    console = make_console()
+    console.width = 1_000  # To fit a narrow window, rich would cut numbers short.
+    console.print(table)

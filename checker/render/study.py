@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rich.console import Console
 from rich.progress import Progress
 
-from checker.render.comparison import Grid, Record, aligned, plain_console, print_grid
+from checker.render.comparison import Grid, Record, aligned, print_grid
+from checker.render.terminal import make_console
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 @contextmanager
 def progress_bar(name: str, total: int) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the number done so far."""
-    console = Console(stderr=True)
+    console = make_console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(name, total=total)
         yield lambda done: bar.update(task, completed=done)
 
 
 def print_study(record: Record) -> None:
-    console = plain_console()
+    console = make_console()
     console.print(record["question"], style="bold")
     console.print(record["method"].replace("`", ""))
     console.print(f"\n{caption(record)}")

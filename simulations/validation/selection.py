@@ -6,17 +6,20 @@ from simulations.errors import StatisticsError
 from simulations.formulas import Design
 from simulations.formulas.learning import Floats
 from simulations.validation.assessing import Question
-from simulations.validation.fitting import mse
+from simulations.validation.fitting import LeastSquares, mse
 from simulations.validation.folds import Folds
 from simulations.validation.held_out import MOST_ROWS_REFITTED, cross_validate
 from simulations.validation.results import ModelResult, Selection
+
+MOST_FITS = 300**2
 
 
 def nested_selection(
     question: Question, designs: dict[str, Design], models: dict[str, ModelResult]
 ) -> Selection:
     """In each fold, choose by cross-validation over the other folds, and take that model's predictions."""
-    refuse_unsuitable(question.folds[0])
+    refits = question.method is not LeastSquares or any(d.formula.learns for d in designs.values())
+    refuse_unsuitable(question.folds[0], refits)
     chosen = dict.fromkeys(designs, 0)
     predictions = np.empty((len(question.folds), len(question.observed)))
     for repeat, folds in enumerate(question.folds):
@@ -37,8 +40,9 @@ def inner_predictions(question: Question, design: Design, folds: Folds) -> Float
     return question.on_scale(design, held_out.predictions)
 
 
-def refuse_unsuitable(folds: Folds) -> None:
+def refuse_unsuitable(folds: Folds, refits: bool) -> None:
     if folds.forward or len(folds) < 3:
         raise StatisticsError("Nested selection needs at least three folds, and not forward ones.")
-    if len(folds) * len(folds.labels) > MOST_ROWS_REFITTED:
+    fits = len(folds) ** 2 if refits else len(folds)
+    if fits > MOST_FITS or fits * len(folds.labels) > MOST_ROWS_REFITTED:
         raise StatisticsError(f"Nested selection over {len(folds):,} folds would take too long. Use fewer.")

@@ -200,3 +200,5 @@ def test_a_comparison_that_cannot_be_made_says_why(formulas, options, cause):
 def test_hours_of_refitting_are_refused():
     with pytest.raises(StatisticsError, match="20,000 separate fits"):
         compare(curvature(n=20_000), "y ~ poly(x, 2)", LeaveOneOut())
+    with pytest.raises(StatisticsError, match="over 301 folds"):
+        compare(curvature(n=301), "y ~ poly(x, 2)", LeaveOneOut(), nested=True)
