@@ -14,7 +14,7 @@ import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
 
@@ -40,10 +40,7 @@ class Card:
     @cached_property
     def heading(self) -> list[ast.stmt]:
         """The statements above the first decorator. Parsing no further keeps `check list` quick."""
-        try:
-            return ast.parse(self.source.partition("\n@exercise.")[0]).body
-        except (SyntaxError, ValueError) as error:
-            raise InputError(f"{self.path} cannot be read: {error}") from error
+        return _parsed(self.source.partition("\n@exercise.")[0], self.path)
 
     @cached_property
     def docstring(self) -> str:
@@ -64,14 +61,7 @@ class Card:
 
     @property
     def hints(self) -> list[str]:
-        for statement in self.heading:
-            match statement:
-                case ast.Assign(targets=[ast.Name(id="HINTS")], value=value):
-                    try:
-                        return [str(hint) for hint in ast.literal_eval(value)]
-                    except (ValueError, TypeError) as error:
-                        raise InputError(f"In {self.path}, HINTS should be a plain list of texts.") from error
-        return []
+        return [str(hint) for hint in _listed("HINTS", self.heading, self.path)]
 
     @property
     def has_choice(self) -> bool:
@@ -131,6 +121,13 @@ class Pack:
             raise InputError(f"There is no exercise {number}. The exercises are {known}.")
         return self.cards[number]
 
+    @property
+    def in_teaching_order(self) -> list[Card]:
+        """As `ORDER` in the pack's __init__.py suggests, and otherwise by number."""
+        path = self.folder / "__init__.py"
+        order = _listed("ORDER", _parsed(path.read_bytes(), path), path) if path.is_file() else []
+        return [self.cards[number] for number in dict.fromkeys([*order, *self.cards]) if number in self.cards]
+
     def select(self, numbers: str | None) -> list[Card]:
         """The exercises in a list such as `1-9,12`, or all of them."""
         chosen: dict[int, Card] = {}
@@ -141,6 +138,24 @@ class Pack:
             first, last = self.card(int(found[1])).number, self.card(int(found[2] or found[1])).number
             chosen |= {number: card for number, card in self.cards.items() if first <= number <= last}
         return [card for _, card in sorted((chosen or self.cards).items())]
+
+
+def _parsed(source: str | bytes, path: Path) -> list[ast.stmt]:
+    try:
+        return ast.parse(source).body
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from error
+
+
+def _listed(name: str, statements: list[ast.stmt], path: Path) -> list[Any]:
+    for statement in statements:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=target)], value=value) if target == name:
+                try:
+                    return list(ast.literal_eval(value))
+                except (ValueError, TypeError) as error:
+                    raise InputError(f"In {path}, {name} should be a plain list, written out.") from error
+    return []
 
 
 def find_pack(name: str | None = None) -> Pack:
