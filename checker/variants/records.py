@@ -48,7 +48,7 @@ def parse(content: bytes) -> "pd.DataFrame":
     """A saved dataset, just as the student's workspace reads it."""
     import pandas as pd
 
-    return pd.read_csv(io.BytesIO(content), float_precision="round_trip")
+    return pd.read_csv(io.BytesIO(content))
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:

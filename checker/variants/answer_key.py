@@ -1,0 +1,135 @@
+"""The answer key: a page for the class, a page for each student, and one table of it all."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from checker.classroom.roster import Student
+from checker.files import write_atomically
+from checker.packs.draws import Paper
+from checker.render.html import render_page
+from checker.tables.writing import guarded
+from checker.variants.records import Draw, Ranges
+from simulations.datasets import DATASETS
+
+KEY_PAGE, KEY_TABLE = "answer_key.html", "answer_key.csv"
+EVERYONE = "(everyone)"
+ROWS_SHOWN = 3
+
+Row = tuple[str, str, str, Any]  # Student, part, item, value.
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a right function gives on an exercise's first case."""
+
+    paper: Paper
+    values: dict[str, Any]
+    lesson: str
+    model_answer: str
+
+    def rows(self, student_id: str) -> Iterator[Row]:
+        texts = {"lesson": self.lesson, "model answer": self.model_answer}
+        for item, value in (self.values | texts).items():
+            if value != "":
+                yield student_id, f"exercise {self.paper.card.number}", item, value
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One student's part of the key."""
+
+    student: Student
+    is_new: bool
+    redraws: list[str]
+    rows: list[Row]
+
+
+def answers_to(paper: Paper) -> Answers:
+    exercise = paper.exercise
+    try:
+        attempt = paper.model_attempt
+        # Values that follow from a student's own folds have no one right answer.
+        values = {} if paper.key.free else dict(_single_values(attempt.answer))
+        lesson = exercise.describe_lesson(attempt) if exercise.describe_lesson else ""
+        return Answers(paper, values, lesson, exercise.essay.model_answer(attempt) if exercise.essay else "")
+    except Exception as error:
+        raise paper.card.blame(error) from error
+
+
+def _single_values(answer: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for field, value in answer.items():
+        if isinstance(value, dict):
+            yield from ((f"{field} for {name}", item) for name, item in value.items())
+        elif isinstance(value, np.ndarray):
+            yield from (
+                (f"{field} at position {at}", item) for at, item in enumerate(value[:ROWS_SHOWN].tolist())
+            )
+        else:
+            yield field, value
+
+
+def write_student_key(
+    folder: Path, student: Student, draws: dict[str, Draw], answers: list[Answers]
+) -> list[Row]:
+    """Write the student's page, and return their rows of the table."""
+    truths = {name: DATASETS[name].truth(**draw.parameters) for name, draw in draws.items()}
+    page = render_page(
+        "answer_key_student.html", student=student, draws=draws, truths=truths, answers=answers
+    )
+    write_atomically(folder / KEY_PAGE, page)
+    rows: list[Row] = []
+    for name, draw in draws.items():
+        items = {"seed": draw.seed, "redraws": len(draw.redraws), **draw.parameters}
+        rows += [(student.id, name, item, value) for item, value in items.items()]
+    return rows + [row for one in answers for row in one.rows(student.id)]
+
+
+def write_class_key(
+    folder: Path, variants: Iterable[Variant], papers: list[Paper], shared: list[Answers], ranges: Ranges
+) -> None:
+    """`shared` has the exercises that are the same for everyone. Each variant is written out as it arrives."""
+    students: list[Student] = []
+    reasons: Counter[str] = Counter()
+
+    def rows() -> Iterator[Row]:
+        yield "student", "part", "item", "value"
+        for paper in papers:
+            options = paper.exercise.choice.options if paper.exercise.choice else {}
+            for letter in (letter for letter, option in options.items() if option.right):
+                yield EVERYONE, f"exercise {paper.card.number}", "ANSWER", letter
+        for answers in shared:
+            yield from answers.rows(EVERYONE)
+        for variant in variants:
+            students.append(variant.student)
+            reasons.update(variant.redraws)
+            yield from variant.rows
+
+    _stream_csv(folder / KEY_TABLE, rows())
+    page = render_page(
+        KEY_PAGE,
+        papers=papers,
+        shared={answers.paper.card.number: answers for answers in shared},
+        students=students,
+        reasons=reasons.most_common(),
+        ranges=ranges,
+    )
+    write_atomically(folder / KEY_PAGE, page)
+
+
+def _stream_csv(path: Path, rows: Iterable[Row]) -> None:
+    """As `write_csv`, but without holding the table, which has over a hundred rows for each student."""
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(
+                [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+            )
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,74 @@
+"""Draw one student's dataset, again if need be, until every exercise that uses it is sound."""
+
+import math
+from collections import Counter
+
+from checker.authoring.cases import Frame, Redraw
+from checker.classroom.roster import id_key
+from checker.errors import InputError
+from checker.packs.draws import Paper
+from checker.variants.records import Draw, checksum, parse
+from checker.variants.secret import Secret
+from simulations.datasets import DATASETS
+from simulations.errors import StatisticsError
+
+MAX_DRAWS = 200
+DECIMALS = 4
+
+
+def draw_dataset(
+    secret: Secret, student_id: str, name: str, ranges: dict[str, list[float]], papers: list[Paper]
+) -> tuple[Draw, bytes, list[Paper]]:
+    """The first sound draw, its CSV file, and the papers on that data."""
+    refusals: list[str] = []
+    for attempt in range(MAX_DRAWS):
+        purpose = (id_key(student_id), name, attempt)
+        seed = secret.seed("data", *purpose)
+        parameters = {key: about.default for key, about in DATASETS[name].parameters.items()}
+        for key, (low, high) in ranges.items():
+            share = secret.share("parameter", *purpose, key)
+            parameters[key] = within(low, high, share, whole=isinstance(parameters[key], int))
+        content = as_saved(name, seed, parameters)
+        try:
+            verified = verify(papers, name, parse(content))
+        except Redraw as redraw:
+            refusals.append(str(redraw))
+        else:
+            return Draw(seed, parameters, refusals, checksum(content)), content, verified
+    reason, count = Counter(refusals).most_common(1)[0]
+    raise InputError(
+        f"None of {MAX_DRAWS} draws of {name} for {student_id} is sound. In {count} of them this did not hold "
+        f"for {reason}. Change the ranges of {name} with --ranges, and run the command again."
+    )
+
+
+def within(low: float, high: float, share: float, *, whole: bool) -> float:
+    """The value this share of the way up, rounded so that a range has from 100 to 1,000 steps."""
+    if whole:
+        return int(low + share * (high - low + 1))
+    if low == high:
+        return low
+    decimals = 2 - math.floor(math.log10(high - low))
+    return min(max(round(low + share * (high - low), decimals), low), high)
+
+
+def as_saved(name: str, seed: int, parameters: dict[str, float]) -> bytes:
+    try:
+        data = DATASETS[name](seed, **parameters)
+    except StatisticsError as error:
+        raise InputError(f"The ranges of {name} do not go together: {error}") from error
+    return data.round(DECIMALS).to_csv(index=False, lineterminator="\n").encode()
+
+
+def verify(papers: list[Paper], name: str, data: Frame) -> list[Paper]:
+    """The papers on this data. Redraw names the exercise and its claim that does not hold."""
+    verified = []
+    for paper in papers:
+        try:
+            verified.append(paper.with_data({name: data}))
+            verified[-1].verify(every_form=False)
+        except Redraw as redraw:
+            raise Redraw(f"exercise {paper.card.number}: {redraw}") from redraw
+        except Exception as error:
+            raise InputError(f"On a draw of {name}, {paper.card.blame(error)}") from error
+    return verified

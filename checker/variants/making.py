@@ -1,0 +1,141 @@
+"""Make a class's variants, or add to those that a folder already holds."""
+
+import contextlib
+import dataclasses
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from checker.classroom.roster import Student, id_key, save_roster
+from checker.errors import InputError
+from checker.packs.pack import Pack, find_pack
+from checker.variants import student_pack
+from checker.variants.answer_key import Variant, answers_to, write_class_key
+from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS, Course, open_course
+from checker.variants.maker import Maker, Plan
+from checker.variants.pool import make_each
+from checker.variants.ranges import DEFAULT_RANGES
+from checker.variants.records import MANIFEST_FILE, Manifest, Ranges, save_manifest
+from checker.variants.secret import SECRET_FILE, Secret, make_secret, read_secret
+
+MOST_STUDENTS = 20_000
+
+
+@dataclass
+class Outcome:
+    new: int = 0
+    kept: int = 0
+    redraws: int = 0
+    unlisted: list[str] = field(default_factory=list)  # Kept from earlier runs, and not on this roster.
+    unjudged: list[int] = field(default_factory=list)  # Private exercises that students cannot check.
+    ranges_changed: bool = False
+
+
+def anonymous(count: int) -> list[Student]:
+    return [Student(f"v{number:03}") for number in range(1, count + 1)]
+
+
+def make_variants(
+    roster: list[Student],
+    root: Path,
+    *,
+    pack: str | None = None,
+    exercises: str | None = None,
+    notebook: bool = False,
+    ranges: Ranges | None = None,
+    on_progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Outcome:
+    """Whatever is not given stays as it was in the last run on this folder."""
+    if len(roster) > MOST_STUDENTS:
+        raise InputError(f"A class may have {MOST_STUDENTS:,} students, and this one has {len(roster):,}.")
+    folder = root / INSTRUCTOR
+    with _locked(root), tempfile.TemporaryDirectory() as modules:
+        earlier = open_course(folder) if (folder / MANIFEST_FILE).exists() else None
+        chosen = _pack(pack, earlier)
+        numbers = _exercises(chosen, exercises, earlier)
+        secret = _secret(root)
+        before = earlier.manifest if earlier else Manifest(chosen.name, numbers, notebook, DEFAULT_RANGES, "")
+        manifest = Manifest(
+            chosen.name, numbers, notebook or before.notebook, ranges or before.ranges, secret.fingerprint
+        )
+        maker = Maker(Plan(root.absolute(), manifest, secret, Path(modules)))
+        students, unlisted = _with_earlier(roster, earlier)
+        outcome = Outcome(unlisted=unlisted, ranges_changed=manifest.ranges != before.ranges)
+        if maker.is_private:
+            student_pack.write_modules(Path(modules), maker.papers)
+            outcome.unjudged = [paper.card.number for paper in maker.papers if paper.key.free]
+        shared = [answers_to(paper) for paper in maker.shared]
+
+        def counted(variants: Iterator[Variant]) -> Iterator[Variant]:
+            for done, variant in enumerate(variants, start=1):
+                outcome.new += variant.is_new
+                outcome.kept += not variant.is_new
+                outcome.redraws += len(variant.redraws) * variant.is_new
+                on_progress(done, len(students))
+                yield variant
+
+        save_roster(folder, students)
+        # Added exercises are recorded only once everyone's data are known to suit them.
+        save_manifest(folder, dataclasses.replace(manifest, exercises=before.exercises))
+        with contextlib.closing(make_each(maker, students)) as variants:
+            write_class_key(folder, counted(variants), maker.papers, shared, manifest.ranges)
+        save_manifest(folder, manifest)
+    return outcome
+
+
+@contextlib.contextmanager
+def _locked(root: Path) -> Iterator[None]:
+    if root.name in (INSTRUCTOR, STUDENTS) and (root.parent / INSTRUCTOR / MANIFEST_FILE).exists():
+        raise InputError(f"{root} is a part of a class's folder. Give the whole: --out {root.parent}")
+    (root / INSTRUCTOR).mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with FileLock(root / INSTRUCTOR / ".lock", timeout=0):
+            yield
+    except Timeout as error:
+        raise InputError(f"Another `check variants` is at work in {root}. Wait for it to finish.") from error
+
+
+def _secret(root: Path) -> Secret:
+    """A new one is made only where nobody has data from an old one."""
+    folder = root / INSTRUCTOR
+    if not (folder / SECRET_FILE).exists() and not any(root.glob(f"{STUDENTS}/*/.heldout/data")):
+        make_secret(folder)
+    return read_secret(folder)
+
+
+def _pack(name: str | None, earlier: Course | None) -> Pack:
+    if not earlier:
+        return find_pack(name)
+    try:
+        old = find_pack(earlier.pack)
+    except InputError as error:
+        if name is None:
+            raise InputError(f"{error} If this class's pack has moved, name it with --pack.") from error
+        return find_pack(name)
+    if name is not None and find_pack(name).name != old.name:
+        raise InputError(f"This class was made with the pack {old.name}. Use a new --out folder for another.")
+    return old
+
+
+def _exercises(pack: Pack, numbers: str | None, earlier: Course | None) -> list[int]:
+    """Exercises are only ever added, since students may have worked on the earlier ones."""
+    kept = pack.cards.keys() & (earlier.exercises if earlier else [])
+    return sorted(kept | {card.number for card in pack.select(numbers) if numbers or not kept})
+
+
+def _with_earlier(roster: list[Student], earlier: Course | None) -> tuple[list[Student], list[str]]:
+    """The class, and the ids that only earlier rosters had. An id keeps the spelling that named its folders."""
+    known = {
+        id_key(student.id): student
+        for student in (earlier.students if earlier else [])
+        if earlier and (earlier.folder / VARIANTS / student.id).exists()
+    }
+    students = []
+    for student in roster:
+        old = known.pop(id_key(student.id), student)
+        details = {name: value for name, value in dataclasses.asdict(student).items() if value}
+        students.append(dataclasses.replace(old, **details | {"id": old.id}))
+    return students + list(known.values()), [student.id for student in known.values()]

@@ -1,0 +1,89 @@
+"""What a student's copy of a private exercise runs on: recorded cases and answers, in place of code.
+
+Packs that have been handed out import these names, so they must keep working.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from checker.authoring.cases import Answer, Attempt, Case
+from checker.authoring.exercise import Exercise, Misconception
+from checker.authoring.quantities import Label, Quantity
+from checker.authoring.shapes import Shape
+from checker.variants.records import checksum, load_versioned
+from checker.worker import wire
+
+PRACTICE_ONLY = (
+    "These are practice cases, with answers that your instructor recorded. Your work will be graded on other "
+    "cases too, and on every rule in the task."
+)
+NOT_JUDGED = Misconception(
+    "not-judged-here",
+    """Your function runs, but only your instructor can judge it
+
+    The right values depend on choices that your function makes, such as its random folds, so they could not be
+    recorded. This check has not tested your values or the task's rules, and says this of a right answer too.
+
+    Test the rules yourself on the cases from `load_case`, and then hand your work in.
+    """,
+)
+
+
+def signature(arguments: list[Any]) -> str:
+    """The same for arguments as they were made and as they are read back."""
+    return checksum(json.dumps(wire.encode(wire.decode(wire.encode(arguments)))).encode())
+
+
+class Recording:
+    """The file beside an exercise's module."""
+
+    def __init__(self, module: str) -> None:
+        self.path = Path(module).with_suffix(".json")
+
+    @cached_property
+    def stored(self) -> dict[str, Any]:
+        return load_versioned(self.path, lambda cases, answers: {"cases": cases, "answers": answers})
+
+    def cases(self, seed: int) -> list[Case]:
+        return [Case(name, **wire.decode(arguments)) for name, arguments in self.stored["cases"].items()]
+
+    def answer(self, *arguments: Any, convention: int) -> Any:
+        return wire.decode(self.stored["answers"][signature(list(arguments))][convention])
+
+
+@dataclass(frozen=True)
+class KindOnly(Shape):
+    """Reads a result as `shape` does, and judges none of its values."""
+
+    shape: Shape
+
+    def fields(self, case: Case) -> dict[str, Quantity]:
+        return dict.fromkeys(self.shape.fields(case), Label())
+
+    def read(self, value: Any, case: Case, *, partial: bool = False) -> Answer:
+        return {} if partial else self.shape.read(value, case)
+
+
+def judge_by_recording(exercise: Exercise, recording: Recording, conventions: int) -> None:
+    exercise.cases(recording.cases)
+    exercise.key(convention=range(conventions))(recording.answer)
+    exercise.lesson(lambda attempt: PRACTICE_ONLY)
+
+
+def leave_unjudged(exercise: Exercise, recording: Recording) -> None:
+    """With nothing to compare it with, no answer may be said to pass."""
+
+    def no_answer(*arguments: Any) -> None:
+        return None
+
+    def untested(attempt: Attempt) -> str | None:
+        return "your result is of the right kind, as it is on the others." if attempt.answer else None
+
+    exercise.returns = KindOnly(exercise.returns)
+    exercise.cases(recording.cases)
+    exercise.key()(no_answer)
+    exercise.check("Values and rules: left to your instructor")(untested)
+    exercise.mistake(NOT_JUDGED, shown_by=untested, forms=[])(no_answer)
