@@ -173,5 +173,5 @@ def test_a_study_writes_its_table_and_its_page(check):
     ],
 )
 def test_bad_input_gets_one_line_that_names_the_cause(check, command, cause):
-    [line] = check(command, status=2).splitlines()
+    [line] = check(command, status=2).strip().splitlines()
     assert cause in line
