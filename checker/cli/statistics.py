@@ -26,7 +26,7 @@ def with_input_errors(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**options)
         except StatisticsError as error:
-            from checker.render.terminal import printable
+            from checker.render.plain import printable
 
             raise InputError(printable(str(error))) from None
 

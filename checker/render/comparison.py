@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from rich import box
 from rich.table import Column, Table
 
-from checker.render.terminal import make_console, printable
+from checker.render.plain import printable
+from checker.render.terminal import make_console
 
 if TYPE_CHECKING:
     import pandas as pd
