@@ -3,26 +3,75 @@
 import gc
 import io
 import os
+import re
 import sys
 import traceback
 
 import click
 
-from checker.cli import authoring, classroom, exercise, export, statistics, workspace
+from checker.cli import authoring, classroom, exercise, export, statistics, variants, workspace
 from checker.errors import InputError
 
 BAD_INPUT, CHECKER_FAULT, INTERRUPTED = 2, 3, 130
+EXERCISE_FILE = re.compile(r"(?i)(?:.*[/\\])?exercise_(\d+)\.(?:py|ipynb)")
+SECTIONS = {
+    "Working on the exercises": [*workspace.COMMANDS, *exercise.COMMANDS],
+    "Exploring data and models": statistics.COMMANDS,
+    "Teaching a class": [*variants.COMMANDS, *classroom.COMMANDS, *export.COMMANDS, *authoring.COMMANDS],
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class Commands(click.Group):
+    """Understands what beginners type, and lists the commands by who they are for."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, *rest = args
+        if name.lower() == "exercise" and rest and EXERCISE_FILE.fullmatch(rest[0]):
+            name, *rest = rest
+        if found := EXERCISE_FILE.fullmatch(name):
+            args = ["exercise", found[1], name, *rest]
+        elif found := re.fullmatch(r"(?i)(?:ex(?:ercise)?[-_]?)?(\d+)", name):
+            args = ["exercise", found[1], *rest]
+        elif name.lower() == "help":
+            args = [*rest[:1], "--help"]
+            if not rest:
+                click.echo(ctx.get_help())
+                ctx.exit()
+        elif name.lower() not in self.commands and not name.startswith("-"):
+            import difflib
+
+            nearest = difflib.get_close_matches(name.lower(), self.commands, n=1)
+            advice = (
+                f"Did you mean `check {nearest[0]}`?" if nearest else "`check --help` lists the commands."
+            )
+            raise InputError(f"There is no command {name!r}. {advice}")
+        else:
+            args = [name.lower(), *rest]
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(str(one.name), one.get_short_help_str(200)) for one in commands])
+
+
+@click.group(
+    cls=Commands,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="heldout")
-def check() -> None:
-    """Exercises on why a model that fits better can predict worse."""
+@click.pass_context
+def check(context: click.Context) -> None:
+    """Exercises on why a model that fits better can predict worse.
 
-
-for module in (exercise, workspace, statistics, classroom, export, authoring):
-    for command in module.COMMANDS:
-        check.add_command(command)
+    Begin with `check init my-work`. By itself, `check` shows your progress, and `check 3` checks exercise 3.
+    """
+    if not context.invoked_subcommand:
+        context.invoke(workspace.list_progress)
 
 
 def main() -> None:

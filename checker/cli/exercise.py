@@ -1,12 +1,16 @@
-"""`check exercise`: judge one file."""
+"""The commands that check: `exercise`, `all` and `watch`."""
 
 import json
-import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from checker.files import write_atomically
+from checker.errors import InputError
+
+if TYPE_CHECKING:
+    from checker.packs.pack import Card
+    from checker.workspace.folder import Workspace
 
 pack_option = click.option(
     "--pack",
@@ -21,15 +25,20 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="The time allowed for each call of the function.",
 )
+number_argument = click.argument("number", type=int, metavar="N")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+no_page_option = click.option("--no-page", is_flag=True, help="Write no feedback page.")
+open_option = click.option("--open", "open_page", is_flag=True, help="Open the feedback in your browser.")
+seed_option = click.option("--seed", type=int, metavar="S", help="Draw fresh cases from this seed.")
 
 
 @click.command()
-@click.argument("number", type=int, metavar="N")
+@number_argument
 @click.argument("file", type=click.Path(path_type=Path, dir_okay=False, exists=True), required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-@click.option("--no-page", is_flag=True, help="Write no feedback page.")
-@click.option("--open", "open_page", is_flag=True, help="Open the feedback page in your browser.")
-@click.option("--seed", type=int, metavar="S", help="Draw fresh cases from this seed.")
+@json_option
+@no_page_option
+@open_option
+@seed_option
 @timeout_option
 @pack_option
 def exercise(
@@ -43,46 +52,118 @@ def exercise(
     pack: str | None,
 ) -> int:
     """Check exercise N. FILE is a script or notebook; by default, the workspace's own."""
-    from checker.runner.launch import launch, libraries_for
-    from checker.workspace.folder import find_workspace
+    from checker.workspace.desk import Desk
+    from checker.workspace.folder import find_workspace, from_here
 
     workspace = find_workspace(pack=pack)
     card = workspace.pack.card(number)
     file = file or workspace.file(card)
     if is_new := not file.exists():
-        from checker.packs.listings import starter
+        from checker.packs.listings import starter_for
+        from checker.workspace.setup import write_new
 
-        write_atomically(file, starter(card))
+        refuse_beside_a_workspace(workspace, number)
+        write_new(file, starter_for(card, file).encode())
 
     # The worker imports its libraries while we import ours.
-    with launch(libraries_for(file), reused=False) as launcher:
-        from checker.judge.submission import check_file
-        from checker.render import terminal
+    with Desk(workspace, [file], reused=False, pages=not no_page, seed=seed, timeout=timeout) as desk:
+        from checker.render import screens
 
-        paper = workspace.paper(card, seed)
-        if not no_page:
-            from checker.render import feedback
-
-            feedback.warm_up()
-        report = check_file(file, paper, launcher, timeout)
-
-    console = terminal.make_console()
-    if not as_json:
-        if is_new:
-            console.print(terminal.markdown(f"**Exercise {number}: {card.title}**\n\n{card.prompt}"))
-            console.print(f"\nThe starter is in {file.name}. Edit it, save it, and run this command again.")
+        if as_json:
+            report = desk.check(card, file)
+            click.echo(json.dumps(report.to_json(), indent=2))
+        elif is_new:
+            report = desk.check(card, file, lambda _: screens.show_new_starter(card, from_here(file)))
         else:
-            terminal.show_report(report, console)
-    if not no_page:
-        write_atomically(workspace.page(card), feedback.feedback_page(report, card.prompt))
-        report.page = Path(os.path.relpath(workspace.page(card))).as_posix()
-        if open_page:
-            click.launch(workspace.page(card).as_uri())
-    if as_json:
-        click.echo(json.dumps(report.to_json(), indent=2))
-    elif report.page:
-        console.print(f"\nFeedback page: {report.page}", soft_wrap=True)
+            report = desk.check(card, file, screens.show_verdict)
+            screens.show_way_on(workspace, report)
+    if open_page and report.page:
+        click.launch(workspace.page(card).as_uri())
     return report.exit_status
 
 
-COMMANDS: list[click.Command] = [exercise]
+@click.command("all")
+@json_option
+@no_page_option
+@open_option
+@seed_option
+@timeout_option
+@pack_option
+def check_all(
+    as_json: bool, no_page: bool, open_page: bool, seed: int | None, timeout: float, pack: str | None
+) -> int:
+    """Check every exercise in the workspace."""
+    from checker.workspace.desk import Desk
+    from checker.workspace.folder import find_workspace
+
+    workspace = find_workspace(pack=pack)
+    files = exercise_files(workspace)
+    with Desk(workspace, files, pages=not no_page, seed=seed, timeout=timeout) as desk:
+        from checker.render import screens
+
+        announce = (lambda _: None) if as_json else screens.show_one_line
+        reports = []
+        for file, card in files.items():
+            try:
+                reports.append(desk.check(card, file, announce))
+            except InputError as error:  # One broken exercise should not hold up the others.
+                click.echo(f"Error: {error}", err=True)
+    if not reports:
+        return 2
+    missing = [card.number for card in workspace.cards if workspace.is_set_up and card not in files.values()]
+    if as_json:
+        click.echo(
+            json.dumps({"exercises": [report.to_json() for report in reports], "missing": missing}, indent=2)
+        )
+    else:
+        screens.show_totals(workspace, reports, missing)
+    if open_page and reports[0].page:
+        click.launch((workspace.index if workspace.is_set_up else Path(reports[0].page).resolve()).as_uri())
+    if len(reports) < len(files):
+        return 2
+    return max([report.exit_status for report in reports] + [1] * len(missing))
+
+
+@click.command()
+@open_option
+@seed_option
+@timeout_option
+@pack_option
+def watch(open_page: bool, seed: int | None, timeout: float, pack: str | None) -> int:
+    """Check each exercise as you save it. An open feedback page follows along."""
+    from checker.workspace.desk import Desk
+    from checker.workspace.folder import find_workspace
+
+    workspace = find_workspace(pack=pack)
+    with Desk(workspace, exercise_files(workspace), seed=seed, timeout=timeout) as desk:
+        from checker.cli.watching import Watch
+
+        Watch(desk, open_page).run()
+    return 0
+
+
+def exercise_files(workspace: "Workspace") -> "dict[Path, Card]":
+    from checker.render.overview import no_workspace
+    from checker.workspace.progress import read_progress
+
+    read_progress(workspace)  # One from a newer Heldout is refused here, once.
+    files = {file: card for card in workspace.cards if (file := workspace.file(card)).exists()}
+    if not files:
+        raise InputError(
+            "There are no exercise files. `check init` brings them back."
+            if workspace.is_set_up
+            else no_workspace(workspace)
+        )
+    return files
+
+
+def refuse_beside_a_workspace(workspace: "Workspace", number: int) -> None:
+    """Someone who forgot to `cd` should not be handed a second, empty copy of their exercise."""
+    from checker.render.overview import no_workspace
+
+    has_file = workspace.file(workspace.pack.card(number)).exists()
+    if not workspace.is_set_up and not has_file and workspace.nested():
+        raise InputError(no_workspace(workspace))
+
+
+COMMANDS: list[click.Command] = [exercise, watch, check_all]

@@ -1,5 +1,145 @@
-"""Commands."""
+"""The commands around checking: `init`, `list`, `show`, `hint`, `solution` and `reset`."""
+
+from pathlib import Path
 
 import click
 
-COMMANDS: list[click.Command] = []
+from checker.cli.exercise import number_argument, pack_option, refuse_beside_a_workspace
+from checker.errors import InputError
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default=".", metavar="[DIR]")
+@click.option("--notebook", is_flag=True, help="Give Jupyter notebooks in place of scripts.")
+@click.option("--exercises", "numbers", metavar="LIST", help="Only these exercises, such as 1-9,12.")
+@pack_option
+def init(folder: Path, notebook: bool, numbers: str | None, pack: str | None) -> int:
+    """Make a workspace in DIR, or in this folder. It never overwrites a file."""
+    from checker.packs.pack import find_pack
+    from checker.render.overview import next_step
+    from checker.render.plain import say
+    from checker.render.site import write_pages
+    from checker.report import code
+    from checker.workspace.folder import SETTINGS_FILE, Workspace, find_workspace
+    from checker.workspace.progress import standings, up_next
+    from checker.workspace.setup import complete_workspace
+
+    root = folder.expanduser().resolve()
+    is_new = not (root / SETTINGS_FILE).is_file()
+    workspace = Workspace(root, find_pack(pack)) if is_new else find_workspace(root, pack)
+    if not is_new and notebook and not workspace.notebook:
+        raise InputError(
+            "This is already a workspace of scripts. For notebooks, make another: `check init --notebook DIR`."
+        )
+    written = complete_workspace(workspace, numbers, notebook=notebook)
+    workspace = find_workspace(root)
+    write_pages(workspace)
+
+    place = "this folder" if root == Path.cwd().resolve() else code(folder)
+    if is_new:
+        parts = [f"Your workspace is ready in {place}. `check --help` lists the commands."]
+    else:
+        parts = [f"There is a workspace in {place} already. Files added: {len(written)}. None was changed."]
+    if place != "this folder":
+        parts.append(f'Go there first: `cd "{folder}"`')
+    say("\n\n".join([*parts, next_step(up_next(standings(workspace)), lambda file: file.name)]))
+    return 0
+
+
+@click.command("list")
+@pack_option
+def list_progress(pack: str | None) -> int:
+    """Show your progress, and what to do next."""
+    from checker.render.overview import show_progress
+    from checker.workspace.folder import find_workspace
+
+    show_progress(find_workspace(pack=pack))
+    return 0
+
+
+@click.command()
+@number_argument
+@pack_option
+def show(number: int, pack: str | None) -> int:
+    """Print the task of exercise N."""
+    from checker.render.plain import show_task
+    from checker.workspace.folder import find_workspace
+
+    show_task(find_workspace(pack=pack).pack.card(number))
+    return 0
+
+
+@click.command()
+@number_argument
+@pack_option
+def hint(number: int, pack: str | None) -> int:
+    """Give one more hint, or the one that fits your last mistake."""
+    from checker.render.plain import say
+    from checker.workspace.folder import find_workspace
+    from checker.workspace.helping import next_hint
+
+    workspace = find_workspace(pack=pack)
+    refuse_beside_a_workspace(workspace, number)
+    say(next_hint(workspace, workspace.pack.card(number)))
+    return 0
+
+
+@click.command()
+@number_argument
+@click.option("--yes", "-y", is_flag=True, help="Show it without asking, even before you have passed.")
+@pack_option
+def solution(number: int, yes: bool, pack: str | None) -> int:
+    """Show a solution to exercise N."""
+    from checker.packs import listings
+    from checker.workspace.folder import find_workspace
+    from checker.workspace.progress import Entry, read_progress, updating
+
+    workspace = find_workspace(pack=pack)
+    card = workspace.pack.card(number)
+    listing = listings.solution(card)
+    if not read_progress(workspace).get(number, Entry()).ever_passed:
+        if not yes and not _confirmed(number):
+            return 1
+        if workspace.is_set_up:
+            with updating(workspace, card) as entry:
+                entry.saw_solution_first = True
+    click.echo(listing, nl=False)
+    return 0
+
+
+def _confirmed(number: int) -> bool:
+    question = (
+        f"You have not passed exercise {number} yet. `check hint {number}` may be enough.\nShow the solution?"
+    )
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:
+        click.echo(f"\nNot shown. `check solution {number} --yes` shows it without asking.", err=True)
+        return False
+
+
+@click.command()
+@number_argument
+@pack_option
+def reset(number: int, pack: str | None) -> int:
+    """Start exercise N again. A copy of your work is kept."""
+    from checker.render.plain import say
+    from checker.render.site import write_pages
+    from checker.report import code
+    from checker.workspace.folder import find_workspace, from_here
+    from checker.workspace.helping import start_again
+
+    workspace = find_workspace(pack=pack)
+    card = workspace.pack.card(number)
+    refuse_beside_a_workspace(workspace, number)
+    copy = start_again(workspace, card)
+    kept = f" Your work is kept in {code(from_here(copy))}." if copy else ""
+    say(
+        f"{code(from_here(workspace.file(card)))} is a fresh starter.{kept} If it is open, close it and open it again."
+    )
+    workspace.page(card).unlink(missing_ok=True)
+    write_pages(workspace)
+    return 0
+
+
+COMMANDS: list[click.Command] = [init, list_progress, show, hint, solution, reset]

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from checker.render.figures import plot_svg
-from checker.render.html import environment, render_page
+from checker.render.html import render_page
 from checker.report import Report
 
 
@@ -22,9 +22,3 @@ def drawn_plots(report: Report) -> list[tuple[str, Markup]]:
         with contextlib.suppress(Exception):
             drawn.append((plot.caption, plot_svg(plot.draw)))
     return drawn
-
-
-def warm_up() -> None:
-    """Load the fonts and templates while the worker is still importing."""
-    environment().get_template("feedback.html")
-    plot_svg(lambda axes: None)

@@ -1,33 +1,39 @@
 """A Report in the terminal."""
 
-import re
+import io
+from typing import Any
 
 from rich.console import Console
 from rich.markdown import Markdown
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
 
+from checker.render.plain import printable as printable
 from checker.report import Report
 
 OUTPUT_LINES = 8
 THEME = Theme({"markdown.code": "bold", "markdown.code_block": "none", "markdown.item.bullet": "none"})
+PLAIN: dict[str, Any] = {"theme": THEME, "highlight": False, "markup": False, "emoji": False}
+COLOURS = {"passed": "green", "not_started": "yellow"}
 
 
 def make_console(*, stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, theme=THEME, highlight=False, markup=False, emoji=False)
+    console = Console(stderr=stderr, **PLAIN)
     console.width = min(console.width, 100)
     return console
 
 
-def printable(text: str) -> str:
-    """Without control characters, with which a student's text could redraw the screen."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "", text)
+def as_text(report: Report) -> str:
+    """For pytest and notebooks, which do their own printing."""
+    text = io.StringIO()
+    show_report(report, Console(file=text, width=100, color_system=None, force_jupyter=False, **PLAIN))
+    lines = [line.rstrip() for line in text.getvalue().splitlines()]
+    return "\n".join(lines + [f"\nFeedback page: {report.page}"] * bool(report.page))
 
 
 def markdown(text: str) -> Markdown:
-    return Markdown(printable(text), hyperlinks=False, code_theme="ansi_light")
+    return Markdown(printable(text), justify="default", hyperlinks=False, code_theme="ansi_light")
 
 
 def tick(console: Console, passed: bool) -> Text:
@@ -36,7 +42,7 @@ def tick(console: Console, passed: bool) -> Text:
 
 
 def show_report(report: Report, console: Console) -> None:
-    colour = {"passed": "green", "not_started": "yellow"}.get(report.status, "red")
+    colour = COLOURS.get(report.status, "red")
     console.print(Text(printable(f"Exercise {report.exercise}: {report.title}"), style="bold"))
     console.print(Text(report.status_words, style=f"bold {colour}"), Text(printable(f"({report.file})")))
     _show_finding(report, console)
@@ -59,7 +65,9 @@ def _show_finding(report: Report, console: Console) -> None:
     if finding.places:
         console.print()
     for place in finding.places:
-        console.print(Padding(Text(printable(f"{place}:  {place.code}".rstrip(": "))), (0, 2)))
+        console.print(
+            printable(f"  {place}:\n    {place.code}" if place.code else f"  {place}"), soft_wrap=True
+        )
     if finding.advice:
         console.print()
         console.print(markdown(finding.advice))

@@ -1,6 +1,8 @@
 """Find the workspace, and say where things are in it."""
 
+import contextlib
 import os
+import sys
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +13,7 @@ from checker.errors import InputError
 from checker.packs.pack import BUILT_IN, Card, Pack, find_pack
 
 if TYPE_CHECKING:
+    from checker.authoring.cases import Frame
     from checker.packs.draws import Paper
 
 SETTINGS_FILE = "heldout.toml"
@@ -21,7 +24,7 @@ FORMAT_VERSION = 1
 class Workspace:
     root: Path
     pack: Pack
-    numbers: tuple[int, ...] = ()  # The exercises that were set. None means all of them.
+    numbers: tuple[int, ...] = ()  # The exercises that were set. Empty means all of them.
     student: str | None = None
     notebook: bool = False
 
@@ -34,7 +37,7 @@ class Workspace:
         """The exercises that were set, and any others that were begun, in the order in which to do them."""
         return [
             card
-            for card in getattr(self.pack, "in_teaching_order", self.pack.cards.values())
+            for card in self.pack.in_teaching_order
             if not self.numbers or card.number in self.numbers or self.file(card).exists()
         ]
 
@@ -51,6 +54,16 @@ class Workspace:
     def site(self) -> Path:
         return self.root / "feedback"
 
+    @property
+    def index(self) -> Path:
+        return self.site / "index.html"
+
+    def nested(self) -> Path | None:
+        """A workspace one folder down."""
+        with contextlib.suppress(OSError):
+            return min((path.parent for path in self.root.glob(f"*/{SETTINGS_FILE}")), default=None)
+        return None
+
     def file(self, card: Card) -> Path:
         """The exercise's script or notebook. If there are both, or neither, the workspace's usual kind."""
         script, notebook = self.root / f"{card.stem}.py", self.root / f"{card.stem}.ipynb"
@@ -60,15 +73,17 @@ class Workspace:
     def page(self, card: Card) -> Path:
         return self.site / f"{card.stem}.html"
 
-    def paper(self, card: Card, seed: int | None = None) -> "Paper":
+    def own_datasets(self) -> "dict[str, Frame]":
         import pandas as pd
 
-        from checker.packs.draws import draw_paper
-
-        own = {
+        return {
             path.stem: pd.read_csv(path, float_precision="round_trip") for path in self.own_data.glob("*.csv")
         }
-        return draw_paper(card, seed).with_data(own)
+
+    def paper(self, card: Card, seed: int | None = None) -> "Paper":
+        from checker.packs.draws import draw_paper
+
+        return draw_paper(card, seed).with_data(self.own_datasets())
 
 
 def find_workspace(start: Path | None = None, pack: str | None = None) -> Workspace:
@@ -94,6 +109,12 @@ def find_workspace(start: Path | None = None, pack: str | None = None) -> Worksp
         named = str(root / named)
     student = str(settings.get("student", "")) or None
     return Workspace(root, find_pack(pack or named), numbers, student, settings.get("notebook") is True)
+
+
+def running_folder() -> Path:
+    """Where the running script is, if that is a workspace: editors often start it from another folder."""
+    script = Path(getattr(sys.modules["__main__"], "__file__", "script")).absolute()
+    return script.parent if (script.parent / SETTINGS_FILE).is_file() else Path.cwd()
 
 
 def from_here(path: Path) -> str:

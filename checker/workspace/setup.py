@@ -69,10 +69,22 @@ def create_workspace(
     files |= {workspace.own_data / f"{name}.csv": text for name, text in own.items()}
     for folder in dict.fromkeys(path.parent for path in files):
         folder.mkdir(parents=True, exist_ok=True)
-    return [path for path, text in files.items() if write_new(path, text)]
+    return [path for path, text in files.items() if write_new(path, text.encode())]
 
 
-def write_new(path: Path, text: str) -> bool:
+def complete_workspace(workspace: Workspace, numbers: str | None, *, notebook: bool) -> list[Path]:
+    """Make a workspace, or add what one lacks, in keeping with its settings and its student's own data."""
+    return create_workspace(
+        workspace.root,
+        workspace.pack,
+        workspace.pack.select(numbers) if numbers else sorted(workspace.cards, key=lambda card: card.number),
+        datasets=workspace.own_datasets(),
+        notebook=notebook or workspace.notebook,
+        student=workspace.student,
+    )
+
+
+def write_new(path: Path, content: bytes) -> bool:
     """Write a file unless there is one, even one that appears at this very moment."""
     try:
         file = path.open("xb")
@@ -80,7 +92,7 @@ def write_new(path: Path, text: str) -> bool:
         return False
     try:
         with file:
-            file.write(text.encode())
+            file.write(content)
     except BaseException:
         path.unlink()  # Half a starter would be taken for the student's work, and never completed.
         raise

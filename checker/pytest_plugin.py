@@ -1,0 +1,78 @@
+"""In a workspace, pytest runs each exercise as one test. Anywhere else, this does nothing."""
+
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from checker.errors import InputError
+
+if TYPE_CHECKING:
+    from checker.packs.pack import Card
+    from checker.workspace.desk import Desk
+    from checker.workspace.folder import Workspace
+
+DESKS = pytest.StashKey[dict[Path, "Desk"]]()
+NOT_JUDGED = pytest.StashKey[bool]()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    collectors = yield
+    is_exercise = file_path.name.startswith("exercise_") and file_path.suffix in (".py", ".ipynb")
+    if is_exercise and file_path.with_name("heldout.toml").is_file():
+        # In place of pytest's own collector, which would import the student's code into this process.
+        return [ExerciseFile.from_parent(parent, path=file_path)]
+    return collectors
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    for desk in session.stash.get(DESKS, {}).values():
+        desk.launcher.close()
+    if NOT_JUDGED in session.stash:
+        session.exitstatus = pytest.ExitCode.INTERNAL_ERROR
+
+
+class ExerciseFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from checker.workspace.folder import find_workspace
+
+        try:
+            workspace = find_workspace(self.path.parent)
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for card in workspace.cards:
+            named = card.stem == self.path.stem and self.session.isinitpath(self.path)
+            if named or workspace.file(card) == self.path:
+                yield ExerciseTest.from_parent(self, name=card.stem, workspace=workspace, card=card)
+
+
+class ExerciseTest(pytest.Item):
+    def __init__(self, *, workspace: "Workspace", card: "Card", **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.workspace, self.card = workspace, card
+
+    def runtest(self) -> None:
+        from checker.workspace.desk import Desk
+
+        desks, root = self.session.stash.setdefault(DESKS, {}), self.workspace.root
+        if root not in desks:
+            desks[root] = Desk(self.workspace, [self.path], more_time="check exercise {number} --timeout 60")
+        from checker.render.terminal import as_text
+
+        report = desks[root].check(self.card, self.path)
+        if report.status == "checker_fault":
+            self.session.stash[NOT_JUDGED] = True
+            pytest.skip(as_text(report))
+        if report.status != "passed":
+            # pytest's summary line shows only the start of a message.
+            pytest.fail(f"{report.finding.headline}\n\n{as_text(report)}", pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        return (
+            str(excinfo.value) if excinfo.errisinstance(InputError) else super().repr_failure(excinfo, style)
+        )
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"Exercise {self.card.number}"

@@ -1,0 +1,105 @@
+"""Progress in words and as a table in the terminal."""
+
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from checker.render.plain import printable, say, styled, width
+from checker.report import code
+from checker.workspace.folder import Workspace, from_here
+from checker.workspace.progress import Standing, standings, up_next
+
+
+class Mark(NamedTuple):
+    words: str
+    tone: str = ""
+
+
+TO_DO = Mark("to do")
+MARKS = {
+    "passed": Mark("passed", "good"),
+    "failed": Mark("not yet", "bad"),
+    "error": Mark("error", "bad"),
+    "timeout": Mark("too slow", "bad"),
+    "right": Mark("right", "good"),
+    "wrong": Mark("not yet", "bad"),
+    "recorded": Mark("chosen", "good"),
+    "written": Mark("written", "good"),
+}
+COLOURS = {"good": "green", "bad": "red"}
+COLUMNS = {"Function": 8, "Choice": 7, "Explanation": 11}
+
+
+def marks(standing: Standing) -> list[Mark]:
+    """For the function, the choice and the explanation."""
+    card, entry = standing.card, standing.entry
+    parts = [(True, entry.status), (card.has_choice, entry.choice), (card.has_explanation, entry.explanation)]
+    return [MARKS.get(state, TO_DO) if asked else Mark("") for asked, state in parts]
+
+
+def next_step(
+    standing: Standing | None, name: Callable[[Path], str] = from_here, *, watching: bool = False
+) -> str:
+    if not standing:
+        return "**Every exercise is done.**"
+    number, file = standing.card.number, standing.file
+    if not file.exists():
+        return f"**Next: exercise {number}.** `check exercise {number}` gives you its starter file."
+    if watching:
+        return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and save it."
+    command = f"check exercise {number}"
+    if file.stem != standing.card.stem:
+        command += f' "{name(file)}"'
+    elif file.suffix == ".ipynb" and not standing.edited:
+        command = f"check({number})"
+    if standing.edited:
+        return f"**Next: exercise {number}.** The saved file is not what was last checked. Save it, and run {code(command)}."
+    return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and run {code(command)}."
+
+
+def show_progress(workspace: Workspace) -> None:
+    rows = standings(workspace)
+    owner = f" by {code(workspace.student)}" if workspace.student else ""
+    say(f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}**")
+    click.echo()
+    _show_table(rows)
+    if any(row.edited for row in rows):
+        say("`*` The saved file has changed since its last check.")
+    click.echo()
+    if workspace.is_set_up or any(row.file.exists() for row in rows):
+        say(next_step(up_next(rows)))
+    else:
+        say(no_workspace(workspace))
+
+
+def _show_table(rows: list[Standing]) -> None:
+    room = width() - 5 - sum(size + 2 for size in COLUMNS.values())
+    room = min(room, max(len(row.card.title) for row in rows))
+    narrow = room < min(24, max(len(row.card.title) for row in rows))
+    if not narrow:
+        headings = "  ".join(name.ljust(size) for name, size in COLUMNS.items())
+        click.echo(styled(f"     {'Exercise':{room}}  {headings}", bold=True))
+    for row in rows:
+        number, title = f"{row.card.number:3}{'*' if row.edited else ' '} ", printable(row.card.title)
+        if narrow:
+            line = f"{number}{title} [{row.to_do or 'done'}]" if row.entry.file else f"{number}{title}"
+            click.echo(textwrap.fill(line, width(), subsequent_indent=" " * 5))
+        else:
+            cells = [
+                styled(mark.words.ljust(size), COLOURS.get(mark.tone))
+                for mark, size in zip(marks(row), COLUMNS.values(), strict=True)
+            ]
+            click.echo(
+                "  ".join([f"{number}{textwrap.shorten(title, room, placeholder='...'):{room}}", *cells])
+            )
+
+
+def no_workspace(workspace: Workspace) -> str:
+    if below := workspace.nested():
+        return (
+            f'This folder is not a workspace, but there is one inside it. Go there with `cd "{below.name}"`.'
+        )
+    return "This folder is not a workspace. `check init my-work` makes one, and `cd my-work` goes there."

@@ -1,0 +1,156 @@
+"""What the last check of each exercise found, and how much help was taken."""
+
+import contextlib
+import dataclasses
+import hashlib
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from checker.errors import InputError
+from checker.files import write_atomically
+from checker.packs.pack import Card
+from checker.report import STATUS_WORDS, Status
+from checker.workspace.folder import Workspace, from_here
+
+FORMAT_VERSION = 1
+LOCK_SECONDS = 10
+
+
+@dataclass
+class Entry:
+    """One exercise's record. Until its first check, `file` is empty."""
+
+    status: Status = "not_started"
+    choice: str = ""
+    explanation: str = ""
+    headline: str = ""
+    advice: str = ""  # For the last mistake, until `check hint` has given it.
+    file: str = ""
+    function: str = ""
+    fingerprint: str = ""
+    checked_at: float = 0.0
+    hints: int = 0
+    ever_passed: bool = False
+    saw_solution_first: bool = False
+
+    def forget_check(self) -> None:
+        kept = Entry(
+            hints=self.hints, ever_passed=self.ever_passed, saw_solution_first=self.saw_solution_first
+        )
+        vars(self).update(vars(kept))
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a student is with one exercise."""
+
+    card: Card
+    entry: Entry
+    file: Path
+    edited: bool
+
+    @property
+    def to_do(self) -> str:
+        """The next step, or nothing if the exercise is done."""
+        card, entry = self.card, self.entry
+        if self.edited:
+            return "check your changes"
+        if entry.status != "passed":
+            return "write the function" if entry.status == "not_started" else "mend the function"
+        if card.has_choice and entry.choice not in ("right", "recorded"):
+            return "think again about ANSWER" if entry.choice == "wrong" else "choose an ANSWER"
+        return "write the EXPLANATION" if card.has_explanation and entry.explanation != "written" else ""
+
+
+def standings(workspace: Workspace) -> list[Standing]:
+    entries = read_progress(workspace)
+    found = []
+    for card in workspace.cards:
+        entry = entries.get(card.number, Entry())
+        checked = workspace.root / entry.file
+        file = checked if checked.is_file() else workspace.file(card)
+        edited = bool(entry.file) and fingerprint(file, entry.function) != entry.fingerprint
+        found.append(Standing(card, entry, file, edited))
+    return found
+
+
+def up_next(all_standings: list[Standing], *, resume: bool = True) -> Standing | None:
+    """The exercise that was last worked on, until it is done, and then the first that is not."""
+    latest = max(all_standings, key=lambda standing: standing.entry.checked_at)
+    begun = [latest] if resume and (latest.edited or latest.entry.status != "not_started") else []
+    return next((standing for standing in begun + all_standings if standing.to_do), None)
+
+
+def fingerprint(file: Path, function: str) -> str:
+    """Changes when the work does. A notebook's outputs and scratch cells are not part of the work."""
+    try:
+        content = file.read_bytes()
+    except OSError:
+        return ""
+    if file.suffix.lower() == ".ipynb":
+        from checker.workspace.cells import saved_work
+
+        content = saved_work(content, function).encode(errors="replace")
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def read_progress(workspace: Workspace) -> dict[int, Entry]:
+    """A damaged file is set aside: it holds nothing that checking again will not bring back."""
+    path = workspace.records / "progress.json"
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer Heldout. Upgrade Heldout to use it.")
+        return {int(number): _entry(fields) for number, fields in stored["exercises"].items()}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        with contextlib.suppress(OSError):
+            path.replace(path.with_name("progress-damaged.json"))
+        warn(f"{from_here(path)} could not be read. Your work is safe, and `check all` restores the record.")
+        return {}
+
+
+def _entry(fields: dict[str, object]) -> Entry:
+    defaults = dataclasses.asdict(Entry())
+    values = {name: type(default)(fields.get(name, default)) for name, default in defaults.items()}
+    if values["status"] not in STATUS_WORDS:
+        raise ValueError("unknown status")
+    return Entry(**values)
+
+
+@contextlib.contextmanager
+def updating(workspace: Workspace, card: Card) -> Iterator[Entry]:
+    """Change one entry, under a lock. Where nothing can be saved, say so and carry on."""
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as stack:
+        problem = None
+        try:
+            workspace.records.mkdir(exist_ok=True)
+            stack.enter_context(FileLock(workspace.records / "progress.lock", timeout=LOCK_SECONDS))
+        except OSError as error:
+            problem = error
+        entries = read_progress(workspace)
+        yield entries.setdefault(card.number, Entry())
+        with unless_unwritable("Your progress"):
+            if problem:
+                raise problem
+            exercises = {number: dataclasses.asdict(entry) for number, entry in sorted(entries.items())}
+            text = json.dumps({"version": FORMAT_VERSION, "exercises": exercises}, indent=1)
+            write_atomically(workspace.records / "progress.json", text)
+
+
+@contextlib.contextmanager
+def unless_unwritable(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        warn(f"{what} could not be saved in this folder ({error.strerror or 'it is in use'}).")
+
+
+def warn(message: str) -> None:
+    print(f"Note: {message}", file=sys.stderr)
