@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,17 +27,22 @@ class Candidate:
     functions: tuple[str, ...]
 
 
-def choose_file(folder: Path, number: int, function: str) -> Path | None:
-    """The file to judge, or None if no file is meant for this exercise. May raise AmbiguousFilesError."""
-    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in CODE and path.is_file())
-    named = [_inspect(path, function, is_named=True) for path in paths if _number_in(path) == number]
+def choose_file(folder: Path, number: int, function: str, rivals: Collection[str] = ()) -> Path | None:
+    """The file to judge, or None if no file is meant for this exercise. May raise AmbiguousFilesError.
+
+    `rivals` are the functions of other exercises.
+    """
+    paths = code_files(folder)
+    named = [_inspect(path, function, is_named=True) for path in paths if number_in(path) == number]
     if worked_on := [file for file in named if file.is_worked_on]:
         return _one_of(worked_on, folder, f"exercise_{number:02}")
-    others = [_inspect(path, function, is_named=False) for path in paths if _number_in(path) != number]
+    others = [_inspect(path, function, is_named=False) for path in paths if number_in(path) != number]
     if worked_on := [file for file in others if file.is_worked_on]:
         return _one_of(worked_on, folder, "")
     # No answer was found, so choose the file whose feedback will say most about why.
-    lone = others if len(paths) == 1 and _number_in(paths[0]) is None else []
+    lone = others if len(paths) == 1 and number_in(paths[0]) is None else []
+    if lone and set(rivals) & set(re.findall(r"def[ \t]+(\w+)", "\n".join(_code_blocks(paths[0])))):
+        lone = []
     misnamed = [file for file in named if not file.is_defined and not file.is_blank]
     fallback = misnamed or named or [file for file in others if file.is_defined] or lone
     return fallback[0].path if fallback else None
@@ -61,7 +67,11 @@ def _one_of(files: list[Candidate], folder: Path, workspace_name: str) -> Path:
     return rivals[0].path
 
 
-def _number_in(path: Path) -> int | None:
+def code_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in CODE and path.is_file())
+
+
+def number_in(path: Path) -> int | None:
     match = EXERCISE.search(path.stem)
     return int(match["number"]) if match else None
 

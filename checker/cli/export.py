@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import click
+
+from checker.cli.classroom import assignment_options, read_assignment
 
 
 @click.group()
@@ -22,10 +25,12 @@ def gradebook(results_dir: Path, download: Path, column: str, out: Path) -> int:
     """Fill one column of a Blackboard, Canvas or Moodle gradebook.
 
     RESULTS_DIR is the folder that `check grade` wrote, and GRADEBOOK is the file that you downloaded.
-    The copy differs from it only in that column.
+    The copy differs from it only in that column. Marks that you have typed since grading are included.
     """
     from checker.classroom.gradebook import fill_gradebook
+    from checker.grading.writeup import take_in_marks
 
+    take_in_marks(results_dir)
     done = fill_gradebook(results_dir, download, column, out)
     out_of = " or ".join(f"{points:g}" for points in sorted(done.out_of))
     lines = [f"Filled {done.column!r} for {done.filled} student{'' if done.filled == 1 else 's'}."]
@@ -41,6 +46,32 @@ def gradebook(results_dir: Path, download: Path, column: str, out: Path) -> int:
     lines += [f"Not filled ({reason}): {', '.join(students)}" for reason, students in by_reason.items()]
     for line in [*lines, f"Upload {out} to your LMS."]:
         click.echo("".join(character if character.isprintable() else "?" for character in line))
+    return 0
+
+
+@export.command()
+@click.option(
+    "--out",
+    required=True,
+    metavar="FILE",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="The zip to upload.",
+)
+@assignment_options
+def gradescope(out: Path, **options: Any) -> int:
+    """Build a Gradescope autograder.
+
+    It marks the functions and the choices. Explanations are for you to mark in Gradescope.
+    """
+    from checker.grading.gradescope import build_autograder
+
+    assignment = read_assignment(**options, explanations=False)
+    build_autograder(assignment, out)
+    points = sum(item.out_of for item in assignment.items)
+    click.echo(
+        f"Upload {out} as the autograder of a programming assignment with {points:g} autograder points."
+    )
+    click.echo("It holds the answers, so keep it from students.")
     return 0
 
 

@@ -1,0 +1,75 @@
+"""Which exercises are graded, and what each part of them is worth."""
+
+import math
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from checker.errors import InputError
+from checker.packs.pack import Card, Pack
+
+DEFAULT_POINTS = {"function": 6.0, "choice": 2.0, "explanation": 2.0}
+
+
+@dataclass(frozen=True)
+class Item:
+    """An exercise as it was set, with the points for each of its parts."""
+
+    number: int
+    title: str
+    function: float
+    choice: float
+    explanation: float
+
+    @property
+    def out_of(self) -> float:
+        return round(self.function + self.choice + self.explanation, 2)
+
+
+def set_items(
+    pack: Pack, asked: str | None, usual: list[int], file: Path | None, *, explanations: bool
+) -> list[Item]:
+    """The exercises that were `asked` for, or else those in the points file, or else the `usual` ones."""
+    settings = _read(file) if file else {}
+    listed, exceptions = settings.pop("exercises", ""), settings.pop("exercise", {})
+    if not isinstance(exceptions, dict) or not all(
+        number.isdecimal() and isinstance(points, dict) for number, points in exceptions.items()
+    ):
+        raise InputError(f"{file}: the points of one exercise go under a heading such as [exercise.3].")
+    everywhere = DEFAULT_POINTS | _checked(settings, f"{file}")
+    own = {
+        pack.card(int(number)).number: _checked(points, f"{file}, [exercise.{number}]")
+        for number, points in exceptions.items()
+    }
+    numbers = asked or listed or usual
+    cards = pack.select(",".join(map(str, numbers)) if isinstance(numbers, list) else str(numbers))
+    dropped = {} if explanations else {"explanation": 0.0}
+    items = [_item(card, everywhere | own.get(card.number, {}) | dropped) for card in cards]
+    if not any(item.out_of for item in items):
+        raise InputError("These exercises are worth 0 points in all. Give some part of them points.")
+    return items
+
+
+def _item(card: Card, points: dict[str, float]) -> Item:
+    choice, explanation = points["choice"] * card.has_choice, points["explanation"] * card.has_explanation
+    return Item(card.number, card.title, points["function"], choice, explanation)
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{file} is not TOML saved as UTF-8: {error}") from error
+
+
+def _checked(points: dict[str, Any], place: str) -> dict[str, float]:
+    for part, value in points.items():
+        if part not in DEFAULT_POINTS:
+            raise InputError(
+                f"{place}: {part!r} means nothing here. Points go to {', '.join(DEFAULT_POINTS)}, "
+                "and `exercises` belongs at the top."
+            )
+        if type(value) not in (int, float) or not 0 <= value < math.inf:
+            raise InputError(f"{place}: {part} should be a number of points, 0 or more, without quotes.")
+    return {part: float(value) for part, value in points.items()}

@@ -1,0 +1,117 @@
+"""Write the grades, the marking sheet and the pages from the records. No student's code runs here."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from checker.classroom.roster import load_roster
+from checker.errors import InputError
+from checker.files import write_atomically
+from checker.grading.marks import GRADES, MARKING, REFERENCE, collect_marks, grades_reference, shown
+from checker.grading.overview import Overview
+from checker.grading.records import Records, Run
+from checker.grading.tally import Line, Tally, column_of, tally
+from checker.render.html import render_page
+from checker.report import STATUS_WORDS
+from checker.tables import write_csv
+
+RESULTS, CLASS_PAGE, PAGES = "results.jsonl", "class.html", "pages"
+MARKING_COLUMNS = "student name exercise mark out_of comment explanation question model_answer rubric note"
+Cells = list[str | float | None]
+
+
+@contextlib.contextmanager
+def locked(records: Records) -> Iterator[None]:
+    records.folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(records.folder / "lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another `check grade` is at work in {records.results}. Let it finish.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def take_in_marks(results: Path) -> None:
+    """Bring a results folder up to date with what has been typed since it was graded."""
+    records = Records(results)
+    if records.run():
+        with locked(records):
+            run = records.run()
+            if not run or not run.finished:
+                raise InputError(
+                    f"Grading into {results} was interrupted. Run `check grade` again to finish it."
+                )
+            write_up(records, run)
+
+
+def write_up(records: Records, run: Run) -> Overview:
+    results, marks, overview = records.results, collect_marks(records), Overview(run)
+    grades: list[Cells] = []
+    marking: dict[int, list[Cells]] = {item.number: [] for item in run.items}
+    draft = records.folder / RESULTS
+    with draft.open("w", encoding="utf-8", newline="\n") as stream:
+        for student in load_roster(results) or []:
+            tallied = tally(student, run, records, marks)
+            overview.add(tallied)
+            grades.append(_grades_row(tallied))
+            for line in tallied.lines:
+                stream.write(_result(tallied, line))
+                if line.reference:
+                    marking[line.item.number].append(_marking_row(tallied, line))
+            page = render_page("student.html", tally=tallied, shown=shown, words=STATUS_WORDS)
+            write_atomically(results / tallied.page, page)
+    draft.replace(results / RESULTS)
+    write_atomically(results / CLASS_PAGE, render_page("class.html", overview=overview, shown=shown))
+
+    columns = ["student", "name", *map(column_of, run.items), "total", "out_of", "pending", "note"]
+    _write_sheet(results / GRADES, columns, grades)
+    _write_sheet(
+        results / MARKING, MARKING_COLUMNS.split(), [row for rows in marking.values() for row in rows]
+    )
+    return overview
+
+
+def _write_sheet(path: Path, columns: list[str], rows: list[Cells]) -> None:
+    try:
+        write_csv(path, [*columns, REFERENCE], rows)
+    except PermissionError as error:  # On Windows, a spreadsheet locks the file that it has open.
+        raise InputError(f"{path} cannot be replaced. Save and close it, and run this again.") from error
+
+
+def _result(tallied: Tally, line: Line) -> str:
+    points = {"points": line.points, "out_of": line.item.out_of, "pending": line.is_pending}
+    return json.dumps({"student": tallied.student.id, **line.report, "page": tallied.page, **points}) + "\n"
+
+
+def _grades_row(tallied: Tally) -> Cells:
+    cells = {line.column: (line.cell, line.item.out_of) for line in tallied.lines}
+    cells["total"] = shown(tallied.total), tallied.out_of
+    return [
+        *(tallied.student.id, tallied.student.name),
+        *(cell for cell, _ in cells.values()),
+        *(shown(tallied.out_of), tallied.pending, " ".join(tallied.notes)),
+        grades_reference(tallied.student.id, cells),
+    ]
+
+
+def _marking_row(tallied: Tally, line: Line) -> Cells:
+    explanation, note = line.report["explanation"], ""
+    if earlier := line.earlier_mark:
+        mark = f"{shown(earlier.points) or 'no mark'} out of {shown(earlier.out_of)}"
+        note = f"The text has changed since it was given {mark}. {earlier.comment}"
+    return [
+        *(tallied.student.id, tallied.student.name, line.item.number),
+        *(
+            shown(line.parts["explanation"]),
+            shown(line.item.explanation),
+            line.mark.comment if line.mark else "",
+        ),
+        *(explanation["text"], explanation["question"], explanation["model_answer"]),
+        *(". ".join(explanation["rubric"]), note, line.reference),
+    ]
