@@ -56,7 +56,8 @@ def next_step(
     elif file.suffix == ".ipynb" and not standing.edited:
         command = f"check({number})"
     if standing.edited:
-        return f"**Next: exercise {number}.** The saved file is not what was last checked. Save it, and run {code(command)}."
+        why = "The saved file is not what was last checked."
+        return f"**Next: exercise {number}.** {why} Save it, and run {code(command)}."
     return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and run {code(command)}."
 
 

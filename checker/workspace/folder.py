@@ -77,7 +77,8 @@ class Workspace:
         import pandas as pd
 
         return {
-            path.stem: pd.read_csv(path, float_precision="round_trip") for path in self.own_data.glob("*.csv")
+            path.stem: pd.read_csv(path, keep_default_na=False, na_values=[""])
+            for path in self.own_data.glob("*.csv")
         }
 
     def paper(self, card: Card, seed: int | None = None) -> "Paper":

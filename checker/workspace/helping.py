@@ -7,7 +7,7 @@ from checker.files import write_atomically
 from checker.packs.pack import Card
 from checker.workspace.folder import Workspace
 from checker.workspace.following import signal_pages
-from checker.workspace.progress import unless_unwritable, updating
+from checker.workspace.progress import read_progress, unless_unwritable, updating
 
 
 def next_hint(workspace: Workspace, card: Card) -> str:
@@ -34,6 +34,7 @@ def start_again(workspace: Workspace, card: Card) -> Path | None:
     from checker.packs.listings import starter_for
     from checker.workspace.setup import write_new
 
+    read_progress(workspace)  # One from a newer Heldout is refused before anything is changed.
     file, copy = workspace.file(card), None
     starter = starter_for(card, file).encode()
     if file.exists() and (work := file.read_bytes()) != starter:
