@@ -37,3 +37,33 @@ def judge(launcher, paper, tmp_path):
         return check_file(path, paper(exercise), launcher, **options)
 
     return judge
+
+
+@pytest.fixture(scope="session")
+def solution():
+    """`solution()` is a quick right answer to exercise 3. Other code can go before, inside or after it."""
+
+    def solution(*, before="", inside="", after=""):
+        inside = textwrap.indent(textwrap.dedent(inside), "    ")
+        return f"""{textwrap.dedent(before)}
+import numpy as np
+import pandas as pd
+import patsy
+
+
+def grouped_cv(data, formula, group, k, seed):
+{inside}
+    subjects = np.random.default_rng(seed).permutation(data[group].unique().tolist())
+    fold = data[group].map({{subject: at % k for at, subject in enumerate(subjects)}}).to_numpy()
+    y, X = map(np.asarray, patsy.dmatrices(formula, data))
+    prediction = np.zeros(len(data))
+    for j in range(k):
+        slopes = np.linalg.lstsq(X[fold != j], y[fold != j, 0], rcond=None)[0]
+        prediction[fold == j] = X[fold == j] @ slopes
+    return pd.DataFrame({{"fold": fold, "prediction": prediction}}, index=data.index)
+
+
+{textwrap.dedent(after)}
+"""
+
+    return solution

@@ -12,15 +12,15 @@ from checker.authoring.quantities import Misfit
 from checker.errors import InputError
 from checker.judge import failures, feedback, written
 from checker.judge.examination import NO_RETURN, Examination, Marks, Stumble
+from checker.judge.hints import hint_for
 from checker.packs.draws import Paper
 from checker.report import Check, Finding, Plot, Report, Status, code
 from checker.runner.launch import Launcher
-from checker.runner.replies import Failure
+from checker.runner.replies import Failure, Loaded, Skipped
 from checker.runner.session import Confinement, Job, Session
 from checker.runner.source import UnreadableSource, read_source
 
 DEFAULT_TIMEOUT = 10.0
-MAX_SKIPPED_NOTES = 5
 OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
 
 
@@ -74,7 +74,8 @@ class _Sitting:
 
     def __init__(self, paper: Paper, session: Session, report: Report) -> None:
         self.paper, self.exercise, self.session, self.report = paper, paper.exercise, session, report
-        self.text = session.job.source.text
+        self.source, self.timeout = session.job.source, session.job.timeout
+        self.skipped: list[Skipped] = []
         self.changed_input = False
 
     def sit(self) -> None:
@@ -82,19 +83,23 @@ class _Sitting:
         if isinstance(loaded, Failure):
             report.status, report.finding = self.explain(loaded)
         else:
-            if obstacle := failures.why_uncallable(loaded, self.exercise, self.text):
-                report.status, report.finding = obstacle
-            else:
-                self.record(Examination(self.exercise, self.paper.cases, self.respond).run())
-            skipped = [
-                item
-                for item in loaded.skipped
-                if item.failure.places != report.finding.places or not obstacle
-            ]
-            report.notes += map(failures.skipped_note, skipped[:MAX_SKIPPED_NOTES])
+            self.examine(loaded)
         if not report.checks:
             report.checks = [Check("Runs and returns what the task asks for", False, report.finding.headline)]
         self.add_notes()
+
+    def examine(self, loaded: Loaded) -> None:
+        report, function = self.report, self.exercise.function
+        self.skipped = loaded.skipped
+        if obstacle := failures.why_uncallable(loaded, self.exercise, self.source, self.timeout):
+            report.status, report.finding = obstacle
+        else:
+            self.record(Examination(self.exercise, self.paper.cases, self.respond).run())
+        # Advice on an earlier draft is of no use to someone whose latest cannot be read.
+        if report.status != "passed" and (broken := failures.broken_definition(loaded, function)):
+            report.status, report.finding = self.explain(broken.failure)
+            report.score, report.checks, report.mistakes, report.plots, report.case = 0.0, [], [], [], None
+        report.notes += failures.skipped_notes(loaded, function, report.finding)
 
     def respond(self, case: Case) -> Answer:
         outcome = self.session.call([case.arguments[name] for name in self.exercise.parameters])
@@ -148,7 +153,9 @@ class _Sitting:
         return status, finding
 
     def explain(self, failure: Failure) -> tuple[Status, Finding]:
-        return failures.explain(failure, self.text, self.session.job.timeout)
+        if cause := failures.root_cause(failure, self.skipped):
+            return "error", failures.explain_with_cause(failure, cause, self.source, self.timeout)
+        return failures.explain(failure, self.source, self.timeout)
 
     def add_notes(self) -> None:
         report = self.report
@@ -157,7 +164,7 @@ class _Sitting:
         printed = [self.session.output.rstrip()]
         for warning in self.session.warnings:
             printed.append(f"{warning.kind}: {warning.message.strip().partition(chr(10))[0]}")
-            hint = failures.hint_for(warning, self.text)
+            hint = hint_for(warning, self.source)
             if hint and warning.places and report.status != "passed":
                 report.notes.append(f"At {code(warning.places[-1])}: {hint}")
         report.output = "\n".join(dict.fromkeys(printed)).strip("\n")

@@ -2,9 +2,9 @@
 
 import ast
 import contextlib
+import inspect
 import io
 import re
-import textwrap
 import tokenize
 import warnings
 
@@ -17,7 +17,7 @@ MAX_CHARACTERS = 10_000
 
 def assigned_text(name: str, source: str) -> str:
     """What the last `name = ...` line assigns. Anything but a plain literal is taken as typed."""
-    assignments = list(re.finditer(rf"(?m)^{name}[ \t]*(?::[ \w]+)?=(?!=)[ \t]*", source))
+    assignments = list(re.finditer(rf"(?m)^[ \t]*{name}[ \t]*(?::[ \w]+)?=(?!=)[ \t]*", source))
     if not assignments:
         return ""
     rest = source[assignments[-1].end() :][: 2 * MAX_CHARACTERS]
@@ -29,14 +29,14 @@ def assigned_text(name: str, source: str) -> str:
         last_line = next((token.end[0] for token in tokens if token.type == tokenize.NEWLINE), 1)
         typed = "\n".join(rest.split("\n")[:last_line])
         with warnings.catch_warnings(action="ignore"):
-            value = ast.literal_eval(typed)
+            value = ast.literal_eval(re.sub("^f(?=[\"'])", "", typed))
         typed = "" if value in (None, ...) else str(value)
-    return textwrap.dedent(typed).strip()[:MAX_CHARACTERS]
+    return inspect.cleandoc(typed).strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def judge_choice(question: Question, source: str) -> Choice:
     typed = assigned_text("ANSWER", source)
-    letter = re.match(r"\W*([a-z])(?:\W*$|[).:] |\s*#)", typed.lower())
+    letter = re.match(r"\W*([a-z])(?:\W*$|[).:] (?!.*\b[a-z]\))|\s*#)", typed.lower())
     if not letter or letter[1] not in question.options:
         letters = ", ".join(f'`"{letter}"`' for letter in question.options)
         reply = f"Not answered yet. Set it to one of {letters}" + (

@@ -5,6 +5,7 @@ This module is light, so that a command can start a worker before it imports any
 
 import contextlib
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -36,7 +37,11 @@ SETTINGS = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
 }
 # All that a confined worker learns of the instructor's environment.
-HARMLESS_VARIABLES = ("PATH", "HOME", "LANG", "LC_", "LD_LIBRARY_PATH", "PYTHON", "OPENBLAS_")
+HARMLESS_VARIABLES = re.compile(
+    r"PATH|HOME|LANG|LC_\w+|(DY)?LD_LIBRARY_PATH|PYTHON[A-Z]+|OPENBLAS_\w+|TMPDIR"
+    # Without these, Python on Windows finds neither its system libraries nor the user's packages.
+    r"|SYSTEMROOT|WINDIR|USERPROFILE|(LOCAL)?APPDATA|TE?MP"
+)
 BOOT = """\
 import sys
 if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
@@ -60,6 +65,7 @@ class Worker:
     pid: int
     requests: IO[bytes]
     replies: IO[bytes]
+    supervised: bool = False  # Does a template kill it, and all it started, when the job or the checker ends?
 
 
 class Launcher(ABC):
@@ -83,11 +89,12 @@ class Launcher(ABC):
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not self.private or name.startswith(HARMLESS_VARIABLES)
+            if not self.private or HARMLESS_VARIABLES.fullmatch(name)
         }
+        options = mode + " private" * self.private
         root = str(Path(__file__).parents[2])
         return subprocess.Popen(
-            [sys.executable, "-P", "-c", BOOT, root, mode, *self.libraries],
+            [sys.executable, "-P", "-c", BOOT, root, options, *self.libraries],
             stdin=channel,
             stdout=channel,
             stderr=subprocess.DEVNULL,
@@ -143,7 +150,8 @@ class Forker(Launcher):
 
     @contextlib.contextmanager
     def worker(self, libraries: Iterable[str]) -> Iterator[Worker]:
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         if self.process.poll() is not None:
             self.close()
             self.process = self.start()
@@ -159,7 +167,7 @@ class Forker(Launcher):
                 self.close()
                 raise
             try:
-                yield Worker(pid, requests, replies)
+                yield Worker(pid, requests, replies, supervised=True)
             finally:
                 self.end_job()
 

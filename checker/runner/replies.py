@@ -9,7 +9,9 @@ from checker.runner.source import Source
 from checker.worker import wire
 
 # After these the worker is gone. Every other kind of failure is the name of an exception.
-TIMEOUT, CRASH, EXIT, GARBLED = "timeout", "crash", "exit", "garbled"
+TIMEOUT, CRASH, EXIT, GARBLED, MEMORY = "timeout", "crash", "exit", "garbled", "MemoryError"
+# Windows also reports exceptions that its own libraries go on to handle. Those come with a bare code.
+CRASH_REPORT = re.compile(r"(?m)^(?:Fatal Python error|Windows fatal exception: (?!code ))")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Outcome:
 class Skipped:
     place: Place
     failure: Failure
-    defines_function: bool = False
+    binds: tuple[str, ...] = ()  # The names that it would have defined.
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,9 @@ def read_loaded(plain: Any, source: Source) -> Loaded:
 
 def _read_skipped(plain: Any, source: Source) -> Skipped:
     match plain:
-        case {"cell": cell, "line": line, "defines": bool(defines), "error": error}:
-            if place := read_place([cell, line, ""], source):
-                return Skipped(place, read_failure(error, source), defines)
+        case {"place": where, "binds": list(names), "error": error}:
+            place = read_place(where, source) or Place(source.path.name, 0)
+            return Skipped(place, read_failure(error, source), tuple(_names(names)))
     raise ValueError("not a skipped line")
 
 
@@ -99,12 +101,12 @@ def _read_signature(plain: Any, source: Source) -> Signature:
 
 
 def _names(plain: list[Any]) -> list[str]:
-    return [str(name)[:60] for name in plain[:200]]
+    return [name[:60] for name in plain[:200] if isinstance(name, str)]
 
 
 def read_last_words(dump: str, source: Source, reason: str | None) -> Failure:
     """Why a worker ended, from what faulthandler wrote and from the watchdog's reason, if it has one."""
-    kind = reason or (TIMEOUT if "Timeout (" in dump else CRASH if "fatal" in dump.lower() else EXIT)
+    kind = reason or (TIMEOUT if "Timeout (" in dump else CRASH if CRASH_REPORT.search(dump) else EXIT)
     # Threads come newest first, so the last is the one that ran the function; frames come innermost first.
     frames = re.findall(r'File "(.*)", line (\d{1,9})', re.split(r"(?m)^(?:Current t|T)hread ", dump)[-1])
     places = [place for file, line in reversed(frames) if (place := source.place(file, int(line)))]

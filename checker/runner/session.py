@@ -1,8 +1,11 @@
 """One student's code, loaded in one worker and ready to be called."""
 
 import contextlib
+import dataclasses
 import io
 import json
+import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,32 +66,30 @@ class Session:
         """Run the file. If a top-level line ends the process, start again without that line."""
         deadly: list[Skipped] = []
         while True:
-            self.start([skipped.place for skipped in deadly])
+            self.start(deadly)
             loaded = self.receive("loaded", replies.read_loaded)
             if isinstance(loaded, Loaded):
                 loaded.skipped.extend(deadly)
                 return loaded
-            if (
-                loaded.kind not in (replies.EXIT, replies.CRASH)
-                or not self.running
-                or len(deadly) == MAX_RESTARTS
-            ):
+            if not self.running or not _worth_restarting(loaded, self.running, deadly):
                 return loaded
             deadly.append(Skipped(self.running, loaded))
 
-    def start(self, skip: list[Place]) -> None:
+    def start(self, skip: list[Skipped]) -> None:
         self.resources.close()
         self.output, self.running = "", None
         job, confinement = self.job, self.job.confinement
         self.worker = self.resources.enter_context(self.launcher.worker(libraries_in(job.source.text)))
-        self.watchdog = Watchdog(self.worker.pid, MEMORY_BYTES + MEMORY_BYTES // 8)
+        self.watchdog = Watchdog(self.worker.pid, MEMORY_BYTES * 9 // 8, supervised=self.worker.supervised)
         self.resources.callback(self.watchdog.close)
         self.expect_true("ready")
         self.send(
             {
                 "file": str(job.source.path),
                 "cells": list(job.source.cells.items()),
-                "skip": [[place.file, place.line] for place in skip],
+                "skip": [[item.place.file, item.place.line] for item in skip],
+                "hurry": any(item.failure.kind == replies.TIMEOUT for item in skip),
+                "checker": None if self.worker.supervised else os.getpid(),
                 "function": job.function,
                 "arguments": job.arguments,
                 "timeout": job.timeout,
@@ -134,6 +135,9 @@ class Session:
                     dump.write(line[: max(0, 50_000 - dump.tell())].decode(errors="replace"))
                 elif key in (message := json.loads(line)):
                     return read(message[key], self.job.source)
+                elif "stopped" in message:
+                    failure = replies.read_failure(message["stopped"], self.job.source)
+                    return dataclasses.replace(failure, fatal=True)
                 else:
                     self.note(message)
         except (ValueError, RecursionError):
@@ -148,11 +152,19 @@ class Session:
         match message:
             case {"output": str(text)}:
                 self.output = (self.output + text)[:OUTPUT_BYTES]
-            case {"running": [cell, line]}:
-                self.running = replies.read_place([cell, line, ""], self.job.source)
+            case {"running": place}:
+                self.running = replies.read_place(place, self.job.source)
             case {"warning": plain}:
                 warning = replies.read_failure(plain, self.job.source)
                 if len(self.warnings) < MAX_WARNINGS and warning not in self.warnings:
                     self.warnings.append(warning)
             case _:
                 raise ValueError("not a message")
+
+
+def _worth_restarting(failure: Failure, line: Place, earlier: list[Skipped]) -> bool:
+    """A slow experiment is left out, once. An endless loop is reported, and so is a slow import."""
+    if failure.kind == replies.TIMEOUT:
+        waited_before = any(item.failure.kind == replies.TIMEOUT for item in earlier)
+        return not waited_before and not re.match(r"(while|import|from)\b", line.code)
+    return len(earlier) < MAX_RESTARTS

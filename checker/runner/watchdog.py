@@ -2,16 +2,20 @@
 
 import contextlib
 import math
+import sys
 import threading
 import time
 
 import psutil
 
+from checker.runner.replies import MEMORY, TIMEOUT
+
 POLL_SECONDS = 0.2
 
 
 class Watchdog:
-    def __init__(self, pid: int, memory: int) -> None:
+    def __init__(self, pid: int, memory: int, *, supervised: bool) -> None:
+        self.supervised = supervised
         self.root = psutil.Process(pid)
         self.family = {self.root}  # Remembered, because an orphan can no longer be found from the root.
         self.memory = memory
@@ -27,9 +31,9 @@ class Watchdog:
     def watch(self) -> None:
         while not self.finished.wait(POLL_SECONDS):
             if time.monotonic() > self.deadline:
-                self.reason = "timeout"
+                self.reason = TIMEOUT
             elif self.memory_in_use() > self.memory:
-                self.reason = "MemoryError"
+                self.reason = MEMORY
             else:
                 continue
             self.kill()
@@ -55,4 +59,7 @@ class Watchdog:
     def close(self) -> None:
         self.finished.set()
         self.thread.join()
-        self.kill()
+        if not self.supervised:  # Finding the family means reading every process on the machine.
+            self.kill()
+        if sys.platform == "win32":  # A process that is still dying keeps its folder from being deleted.
+            psutil.wait_procs(list(self.family), timeout=5)

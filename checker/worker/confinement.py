@@ -75,7 +75,9 @@ def confine(scratch: Path, hidden: Sequence[Path]) -> None:
 
 
 def _limit_files() -> None:
-    import resource  # Windows has none.
+    if sys.platform != "linux":
+        raise NotImplementedError
+    import resource
 
     # A core limit of 1, unlike 0, also stops the dumps that are piped to a crash reporter.
     for kind, most in (resource.RLIMIT_FSIZE, MAX_FILE_BYTES), (resource.RLIMIT_CORE, 1):
@@ -110,6 +112,8 @@ def _restrict_files(scratch: Path, import_path: list[Path], hidden: list[Path]) 
 
 
 def _grant(ruleset: int, path: Path, rights: int) -> bool:
+    if sys.platform != "linux":
+        raise NotImplementedError
     try:
         # With O_NOFOLLOW, a link among the libraries grants nothing on its target.
         target = os.open(path, os.O_PATH | os.O_NOFOLLOW)

@@ -4,12 +4,16 @@ import builtins
 import contextlib
 import getpass
 import io
+import itertools
+import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any, NoReturn
 
 OUTPUT_BYTES = 4_000
+MAX_REFUSALS = 500
 
 
 class AskedForInput(BaseException):
@@ -24,12 +28,25 @@ class CheckerCall(BaseException):
     """A line that runs the checker or loads a case, which means nothing while being checked."""
 
 
-class _OutputStart(io.RawIOBase):
-    """Passes on the first few thousand bytes and swallows the rest."""
+class _Attached(io.TextIOWrapper):
+    """Still works after the recipes that rebuild `sys.stdout` in another encoding."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class Output(io.RawIOBase):
+    """Passes on the first few thousand bytes that are printed, and swallows the rest."""
 
     def __init__(self, send: Callable[[str], None]) -> None:
         self.send = send
         self.room = OUTPUT_BYTES
+        raw: Any = self
+        self.text = _Attached(raw, "utf-8", "replace", newline="\n", write_through=True)
+        self.sink = _Attached(raw, "utf-8", "replace")
+
+    def capture(self) -> None:
+        sys.stdout = sys.stderr = self.text
 
     def writable(self) -> bool:
         return True
@@ -37,20 +54,24 @@ class _OutputStart(io.RawIOBase):
     def fileno(self) -> int:
         return 1
 
+    def close(self) -> None:
+        """Stay open, so that a later `print` still works."""
+
     def write(self, data: Any) -> int:
         if self.room > 0:
             self.send(bytes(data[: self.room]).decode(errors="replace"))
             self.room -= len(data)
+        elif sys.stdout is self.text:
+            sys.stdout = self.sink  # Buffered, so that a flood takes little time.
         return len(data)
 
 
-def capture_output(send: Callable[[str], None]) -> None:
-    stream: Any = _OutputStart(send)
-    sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", "replace", newline="\n", write_through=True)
+def never_wait_for_a_person(give_up: Callable[[], NoReturn]) -> None:
+    refusals = itertools.count(1)
 
-
-def never_wait_for_a_person() -> None:
     def refuse(*_: object, **__: object) -> NoReturn:
+        if next(refusals) > MAX_REFUSALS:  # A bare `except:` keeps asking again.
+            give_up()
         raise AskedForInput
 
     def do_nothing(*_: object, **__: object) -> None:
@@ -61,6 +82,21 @@ def never_wait_for_a_person() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         vars(pyplot).update(show=do_nothing, pause=do_nothing)
         vars(sys.modules["matplotlib"]).update(use=do_nothing)
+
+
+def end_with(checker: int) -> None:
+    """If the checker is killed and so cannot kill us, end anyway, with all that we started."""
+    import psutil
+
+    def wait() -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(checker).wait()
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def cap_memory(limit: int) -> None:

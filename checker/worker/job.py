@@ -2,21 +2,25 @@
 
 import contextlib
 import faulthandler
+import functools
 import json
 import os
 import sys
 import tempfile
 import threading
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from checker.worker import guards, wire
 from checker.worker.confinement import confine
 from checker.worker.loading import Loader, describe
+
+RESERVE_BYTES = 32 * 2**20
 
 
 class Channel:
@@ -34,9 +38,16 @@ class Channel:
             os.dup2(1, stream.fileno())
 
     def send(self, **message: object) -> None:
+        line = json.dumps(message, ensure_ascii=False).encode(errors="replace") + b"\n"
+        if len(line) > wire.MAX_MESSAGE_BYTES:
+            raise wire.TooLarge
         with self.lock:
-            self.replies.write(json.dumps(message).encode() + b"\n")
+            self.replies.write(line)
             self.replies.flush()
+
+    def stop(self, failure: dict[str, Any]) -> NoReturn:
+        self.send(stopped=failure)
+        os._exit(0)
 
     @contextlib.contextmanager
     def clock(self, seconds: float) -> Iterator[None]:
@@ -59,51 +70,73 @@ def serve(requests: int, replies: int) -> None:
         return
     channel.send(prepared=True)
 
-    def may_run(cell: str, line: int) -> bool:
-        channel.send(running=[cell, line])
-        return [cell, line] not in job["skip"]
-
-    loader = Loader(job["file"], job["function"], may_run)
-    with channel.clock(job["timeout"]):
-        for name, text in job["cells"]:
-            loader.run_cell(name, text)
-        summary = loader.summary(job["arguments"])
-    channel.send(loaded=summary)
-    for request in channel.requests:
-        with channel.clock(job["timeout"]):
-            reply = call(getattr(loader.module, job["function"]), json.loads(request))
-        channel.send(returned=reply)
+    reserve = bytes(RESERVE_BYTES)  # Room in which to report that there is no more.
+    try:
+        work(job, channel)
+    except MemoryError as error:
+        del reserve
+        channel.stop(describe(error) | {"kind": "MemoryError"})
 
 
 def prepare(job: dict[str, Any], channel: Channel) -> None:
-    folder = str(Path(job["file"]).parent)
-    os.chdir(folder)
+    os.chdir(Path(job["file"]).parent)
     if confinement := job["confinement"]:
         tempfile.tempdir = scratch = confinement["scratch"]
         os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "MPLCONFIGDIR"], scratch))
         confine(Path(scratch), [Path(path) for path in confinement["hidden"]])
-    sys.path.append(folder)  # Last, so that a random.py or pandas.py beside the file replaces nothing.
+    elif job["checker"]:
+        guards.end_with(job["checker"])
     sys.argv = [job["file"]]
-    sys.dont_write_bytecode = True  # A helper saved twice in one second would otherwise load stale.
+    sys.dont_write_bytecode = True  # Leave nothing in the student's folder.
     np.random.seed()  # Every fork starts from the template's state.
     faulthandler.enable(channel.replies)
     guards.cap_memory(job["memory"])
-    guards.capture_output(lambda text: channel.send(output=text))
-    guards.never_wait_for_a_person()
     guards.bar_imports(job["barred"], job["allowed"])
 
-    def show_warning(message: object, category: type, file: str, line: int, *_: object) -> None:
-        channel.send(
-            warning={"kind": category.__name__, "message": str(message)[:500], "places": [[file, line, ""]]}
-        )
+    def give_up() -> NoReturn:
+        places = [[frame.filename, frame.lineno, frame.line or ""] for frame in traceback.extract_stack()]
+        channel.stop({"kind": "AskedForInput", "message": "", "places": places})
 
+    @functools.cache  # Once is enough, whatever the filters say.
+    def warn(kind: str, message: str, file: str, line: int) -> None:
+        channel.send(warning={"kind": kind, "message": message, "places": [[file, line, ""]]})
+
+    def show_warning(message: object, category: type, file: str, line: int, *_: object) -> None:
+        warn(category.__name__, str(message)[:500], file, line)
+
+    guards.never_wait_for_a_person(give_up)
     warnings.showwarning = show_warning  # type: ignore[assignment]
+
+
+def work(job: dict[str, Any], channel: Channel) -> None:
+    output = guards.Output(lambda text: channel.send(output=text))
+    loader = Loader(job, lambda place: channel.send(running=place))
+    loader.find_helpers_in(str(Path(job["file"]).parent))
+    with channel.clock(job["timeout"]):
+        for name, text in job["cells"]:
+            output.capture()
+            loader.run_cell(name, text)
+        summary = loader.summary(job["arguments"])
+    channel.send(loaded=summary)
+    # This warning explains a wrong answer, so it is heard even if the file silences all of them.
+    warnings.filterwarnings("default", r"\s*A value is .* set on a copy")
+    for request in channel.requests:
+        assert loader.function is not None
+        output.capture()
+        with channel.clock(job["timeout"]):
+            reply = call(loader.function, json.loads(request))
+        try:
+            channel.send(returned=reply)
+        except wire.TooLarge as error:
+            channel.send(returned={"error": describe(error)})
 
 
 def call(function: Callable[..., object], encoded: list[Any]) -> dict[str, Any]:
     arguments = [wire.decode(argument) for argument in encoded]
     try:
         value = wire.encode(function(*arguments))
+    except MemoryError:
+        raise
     except BaseException as error:
         return {"error": describe(error)}
     try:

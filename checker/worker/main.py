@@ -1,27 +1,30 @@
 """How a worker starts: it imports the libraries, then serves one job or forks a copy for each job."""
 
 import contextlib
-import ctypes
+import functools
 import gc
 import importlib
 import os
-import socket
 import sys
 from collections.abc import Iterable
 
-PR_SET_CHILD_SUBREAPER = 36
 
-
-def main(mode: str, *libraries: str) -> None:
+def main(options: str, *libraries: str) -> None:
     requests, replies = os.dup(0), os.dup(1)
     # The channel now has descriptors of its own, so nothing printed can pass for a reply.
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     preload(["checker.worker.job", *libraries])
-    if mode == "fork":
+    if "private" in options:
+        from checker.worker.confinement import unavailable_reason
+
+        unavailable_reason()  # Builds the filter once, for every fork.
+    if sys.platform == "linux" and "fork" in options:
+        from checker.worker.template import fork_on_request
+
         os.close(replies)
-        fork_on_request(socket.socket(fileno=requests))
+        fork_on_request(requests, preload, serve_and_exit)
     else:
         serve_and_exit(requests, replies)
 
@@ -32,8 +35,21 @@ def preload(modules: Iterable[str]) -> None:
         # If a library is broken, the student's own import will say so.
         with contextlib.suppress(Exception):
             importlib.import_module(module)
+    if "patsy" in sys.modules:
+        with contextlib.suppress(AttributeError):  # A later patsy may be built differently.
+            speed_up_patsy()
     gc.freeze()
     gc.enable()
+
+
+@functools.cache
+def speed_up_patsy() -> None:
+    """patsy spends much of each fit looking for NaN through pandas. In an array it finds the same rows."""
+    import numpy as np
+    from patsy import NAAction
+
+    original = NAAction.is_numerical_NA
+    NAAction.is_numerical_NA = lambda self, values: original(self, np.asarray(values))
 
 
 def serve_and_exit(requests: int, replies: int) -> None:
@@ -43,41 +59,3 @@ def serve_and_exit(requests: int, replies: int) -> None:
         serve(requests, replies)
     finally:
         os._exit(0)  # Without waiting for threads that the student left running.
-
-
-def fork_on_request(control: socket.socket) -> None:
-    """Be the template. It never sees a job, so nothing passes from one job to the next."""
-    assert sys.platform == "linux"
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans come to us, to be killed.
-    while True:
-        request, channels, _, _ = socket.recv_fds(control, 4096, 1)
-        if not channels:
-            os._exit(0)
-        preload(request.decode().split())
-        child = os.fork()
-        if child == 0:
-            control.close()
-            os.setsid()
-            os.set_inheritable(channels[0], False)
-            serve_and_exit(channels[0], os.dup(channels[0]))
-        os.close(channels[0])
-        try:
-            control.sendall(str(child).encode())
-            control.recv(1)  # Returns when the job is over, or when the checker has died.
-        finally:
-            kill_all(child)
-        control.sendall(b".")
-
-
-def kill_all(child: int) -> None:
-    assert sys.platform == "linux"
-    os.kill(child, 9)
-    os.waitpid(child, 0)
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.waitpid(-1, os.WNOHANG)  # Raises once no descendant is left.
-            import psutil
-
-            for process in psutil.Process().children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    process.kill()

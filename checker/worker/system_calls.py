@@ -8,6 +8,7 @@ import ctypes
 import errno
 import functools
 import os
+import sys
 from collections.abc import Iterator
 
 LIBSECCOMP = "libseccomp.so.2"
@@ -100,6 +101,8 @@ def _add(rules: ctypes.c_void_p, action: int, name: str, conditions: list[Condit
 
 
 def _rules() -> Iterator[tuple[int, str, list[Condition]]]:
+    if sys.platform != "linux":
+        raise NotImplementedError
     for name in ALLOWED.split():
         yield ALLOW, name, []
     # Before Linux 6.2, Landlock lets a file be emptied by opening it with O_TRUNC but not for writing.

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 MAX_CELLS = 200_000
+PANDAS_CELLS = 50  # Making a pandas object takes as long as reading this many cells, or longer.
 MAX_TEXT = 1_000
 MAX_DEPTH = 6
 MAX_MESSAGE_BYTES = 16_000_000
@@ -26,7 +27,7 @@ class Opaque:
     name: str
 
 
-class TooLarge(Exception):
+class TooLarge(ValueError):
     """The value has more than MAX_CELLS cells."""
 
 
@@ -34,7 +35,12 @@ def encode(value: object) -> Any:
     return _Encoder().value(value, depth=0)
 
 
-class _Encoder:
+def decode(plain: Any) -> Any:
+    """Rebuild a value. Whatever `encode` could not have made raises ValueError."""
+    return _Decoder().value(plain, depth=0)
+
+
+class _Budget:
     def __init__(self) -> None:
         self.cells = 0
 
@@ -43,6 +49,13 @@ class _Encoder:
         if self.cells > MAX_CELLS:
             raise TooLarge
 
+    def spend_on_empty(self, shape: Sequence[int]) -> None:
+        """An array without cells can still have any number of rows."""
+        if 0 in shape:
+            self.spend(math.prod(size or 1 for size in shape[:64]))
+
+
+class _Encoder(_Budget):
     def value(self, value: Any, depth: int) -> Any:
         self.spend(1)
         if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
@@ -54,14 +67,14 @@ class _Encoder:
         if value is pd.NA:
             value = math.nan
         if isinstance(value, numbers.Real | Decimal):
-            number = float(value)
+            number = _float(value)
             return number if math.isfinite(number) else {"type": "number", "text": str(number)}
         container = self.container(value, depth + 1) if depth < MAX_DEPTH else None
-        return {"type": "opaque", "name": type(value).__name__} if container is None else container
+        return {"type": "opaque", "name": type(value).__name__[:60]} if container is None else container
 
     def container(self, value: Any, depth: int) -> Any:
         if isinstance(value, pd.DataFrame):
-            self.spend(value.shape[1])
+            self.spend(PANDAS_CELLS * (1 + value.shape[1]))
             return {
                 "type": "table",
                 "index": self.labels(value.index),
@@ -69,9 +82,11 @@ class _Encoder:
                 "columns": [self.values(column.to_numpy(), depth) for _, column in value.items()],
             }
         if isinstance(value, pd.Series):
+            self.spend(PANDAS_CELLS)
             values = self.values(value.to_numpy(), depth)
             return {"type": "series", "index": self.labels(value.index), "values": values}
         if isinstance(value, np.ndarray):
+            self.spend_on_empty(value.shape)
             values = self.values(np.asarray(value).ravel(), depth)
             return {"type": "array", "shape": list(value.shape), "values": values}
         if (fields := _named_fields(value)) is not None:
@@ -86,11 +101,20 @@ class _Encoder:
         return [self.value(item, depth) for item in values]
 
     def labels(self, labels: Iterable[Any]) -> list[Any]:
+        if isinstance(labels, pd.Index) and labels.dtype == np.int64:
+            return self.values(labels.to_numpy(), MAX_DEPTH)
         plain = [self.value(label, MAX_DEPTH) for label in labels]
         return [
             str(label)[:MAX_TEXT] if isinstance(p, dict) else p
             for label, p in zip(labels, plain, strict=True)
         ]
+
+
+def _float(number: numbers.Real | Decimal) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return -math.inf if number < 0 else math.inf
 
 
 def _named_fields(value: Any) -> Mapping[Any, Any] | None:
@@ -103,50 +127,65 @@ def _named_fields(value: Any) -> Mapping[Any, Any] | None:
     return vars(value) if isinstance(value, SimpleNamespace) else None
 
 
-def decode(plain: Any, depth: int = 0) -> Any:
-    """Rebuild a value. Whatever `encode` could not have made raises ValueError."""
-    if depth > MAX_DEPTH + 1:
-        raise ValueError("nested too deeply")
-    match plain:
-        case None | bool() | float() | str():
+class _Decoder(_Budget):
+    def value(self, plain: Any, depth: int) -> Any:
+        self.spend(1)
+        match plain:
+            case None | bool() | float():
+                return plain
+            case str():
+                return plain[:MAX_TEXT]
+            case int() if abs(plain) < 2**63:
+                return plain
+            case {"type": "number", "text": "nan" | "inf" | "-inf" as text}:
+                return float(text)
+            case {"type": "opaque", "name": str(name)}:
+                return Opaque(name[:60])
+        if depth >= MAX_DEPTH:
+            raise ValueError("not a single value")
+        return self.container(plain, depth + 1)
+
+    def container(self, plain: Any, depth: int) -> Any:
+        match plain:
+            case list():
+                return self.values(plain, depth)
+            case {"type": "record", "names": list(names), "values": list(values)}:
+                return dict(zip(self.labels(names), self.values(values, depth), strict=True))
+            case {"type": "array", "shape": [_, *_] as shape, "values": list(values)} if all(
+                type(size) is int and 0 <= size <= MAX_CELLS for size in shape
+            ):
+                self.spend_on_empty(shape)
+                return self.vector(values, depth).reshape(shape)
+            case {"type": "series", "index": list(index), "values": list(values)}:
+                self.spend(PANDAS_CELLS)
+                return pd.Series(self.vector(values, depth), index=self.index(index))
+            case {"type": "table", "index": list(index), "names": list(names), "columns": list(columns)}:
+                self.spend(PANDAS_CELLS * (1 + len(columns)))
+                vectors = {position: self.vector(column, depth) for position, column in enumerate(columns)}
+                return pd.DataFrame(vectors, index=self.index(index)).set_axis(self.labels(names), axis=1)
+        raise ValueError("not a value")
+
+    def values(self, plain: Any, depth: int) -> list[Any]:
+        if not isinstance(plain, list):
+            raise ValueError("not a list")
+        if set(map(type, plain)) == {float}:
+            self.spend(len(plain))
             return plain
-        case int() if abs(plain) < 2**63:
-            return plain
-        case list():
-            return [decode(item, depth + 1) for item in plain]
-        case {"type": "number", "text": "nan" | "inf" | "-inf" as text}:
-            return float(text)
-        case {"type": "opaque", "name": str(name)}:
-            return Opaque(name[:60])
-        case {"type": "record", "names": list(names), "values": list(values)}:
-            return dict(zip(_labels(names), decode(values, depth), strict=True))
-        case {"type": "array", "shape": [_, *_] as shape, "values": list(values)} if all(
-            type(size) is int and 0 <= size <= MAX_CELLS for size in shape
-        ):
-            return _vector(values, depth).reshape(shape)
-        case {"type": "series", "index": list(index), "values": list(values)}:
-            return pd.Series(_vector(values, depth), index=_index(index))
-        case {"type": "table", "index": list(index), "names": list(names), "columns": list(columns)}:
-            vectors = {position: _vector(column, depth) for position, column in enumerate(columns)}
-            return pd.DataFrame(vectors, index=_index(index)).set_axis(_labels(names), axis=1)
-    raise ValueError("not a value")
+        return [self.value(item, depth) for item in plain]
 
+    def vector(self, plain: Any, depth: int) -> NDArray[Any]:
+        values = self.values(plain, depth)
+        types = set(map(type, values))
+        if types <= {int, float} or types == {bool}:
+            return np.array(values)
+        return np.fromiter(values, dtype=object, count=len(values))
 
-def _vector(plain: Any, depth: int) -> NDArray[Any]:
-    if not isinstance(plain, list):
-        raise ValueError("not a list")
-    values = plain if all(type(item) is float for item in plain) else decode(plain, depth)
-    types = set(map(type, values))
-    if types <= {int, float} or types == {bool}:
-        return np.array(values)
-    return np.fromiter(values, dtype=object, count=len(values))
+    def labels(self, plain: list[Any]) -> list[Any]:
+        if not {list, dict}.isdisjoint(map(type, plain)):
+            raise ValueError("not a label")
+        return self.values(plain, MAX_DEPTH)
 
-
-def _labels(plain: list[Any]) -> list[Any]:
-    if any(isinstance(label, list | dict) for label in plain):
-        raise ValueError("not a label")
-    return list(decode(plain))
-
-
-def _index(plain: list[Any]) -> "pd.Index[Any]":
-    return pd.RangeIndex(len(plain)) if plain == list(range(len(plain))) else pd.Index(_labels(plain))
+    def index(self, plain: list[Any]) -> "pd.Index[Any]":
+        labels = self.labels(plain)
+        counts_up = labels == list(range(len(labels))) and set(map(type, labels)) <= {int}
+        return pd.RangeIndex(len(labels)) if counts_up else pd.Index(labels)
