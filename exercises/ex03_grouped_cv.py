@@ -120,9 +120,10 @@ def keeps_subjects_together(attempt: Attempt) -> str | None:
     if not len(strays):
         return None
     subject = subjects[strays[0]]
+    one, other = Label().show(own_fold[subject]), Label().show(fold[strays[0]])
     return (
-        f"subject `{subject}` has rows in fold {Label().show(own_fold[subject])} and in fold "
-        f"{Label().show(fold[strays[0]])}. In all, {len(set(subjects[strays]))} of the {len(own_fold)} subjects are split."
+        f"subject `{subject}` has rows in fold {one} and in fold {other}. "
+        f"In all, {len(set(subjects[strays]))} of the {len(own_fold)} subjects are split."
     )
 
 

@@ -32,6 +32,10 @@ class Form:
     function: Callable[..., Any]
     options: dict[str, Any]
 
+    def in_step_with(self, other: "Form") -> bool:
+        """Do the two choose alike wherever they share an option, such as the rule for combining folds?"""
+        return all(other.options.get(name, value) == value for name, value in self.options.items())
+
     def __str__(self) -> str:
         return self.function.__name__ + (f" {self.options}" if self.options else "")
 
@@ -174,8 +178,8 @@ class Exercise:
         """A wrong implementation, which need return only the fields it spoils. Its docstring is the diagnosis.
 
         An answer is given this name if it agrees with the function on every case. Where values cannot be
-        foreseen, it is given the name if the property `shown_by` fails, or if `fits` holds of every attempt.
-        The first mistake that applies is the one named.
+        foreseen, recognise it by a property that it is `shown_by`, by a pattern that `fits` every attempt,
+        or by both. The first mistake that applies is the one named.
         """
 
         def add(function: Callable[..., Any]) -> None:

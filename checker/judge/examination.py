@@ -152,14 +152,14 @@ class Examination:
             marks.clue = next(filter(None, (clue(first) for clue in self.exercise.clues)), None)
 
     def evidence_of(self, mistake: Mistake, marks: Marks) -> list[Problem]:
-        if mistake.shown_by:
-            return [problem for problem in marks.problems if problem.test is mistake.shown_by]
-        wrong_values = [problem for problem in marks.problems if problem.test is None]
-        if mistake.fits:
-            return wrong_values if wrong_values and all(map(mistake.fits, marks.attempts)) else []
-        for form in mistake.forms if wrong_values else []:
+        # A problem with no test behind it is a wrong value.
+        shown = [problem for problem in marks.problems if problem.test is mistake.shown_by]
+        if not shown or (mistake.fits and not all(map(mistake.fits, marks.attempts))):
+            return []
+        if mistake.shown_by or mistake.fits:
+            return shown
+        for form in mistake.forms:
             for right in self.exercise.right_forms:
-                in_step = all(form.options.get(name, value) == value for name, value in right.options.items())
-                if in_step and self.key.explains(form, right, marks.attempts):
-                    return wrong_values
+                if form.in_step_with(right) and self.key.explains(form, right, marks.attempts):
+                    return shown
         return []

@@ -62,7 +62,8 @@ class Paper:
 
     def responder(self, form: Form) -> Callable[[Case], Answer]:
         """Let one of the exercise's own forms stand in for a student. What it leaves out is filled in rightly."""
-        key, right = self.key, self.exercise.right_forms[0]
+        key, rights = self.key, self.exercise.right_forms
+        right = next(filter(form.in_step_with, rights), rights[0])
 
         def once(form: Form, case: Case, chosen: Answer) -> Answer:
             if form not in case.known:

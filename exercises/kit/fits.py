@@ -1,5 +1,6 @@
 """Quick least squares for answer keys and mistakes. The audit holds these to the statsmodels references."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -101,11 +102,18 @@ def stacked(values: Array, fold: Array) -> Array:
     return values[np.argsort(fold, kind="stable")]
 
 
-def require_well_scaled(formula: str, data: Frame, fold: Array) -> None:
+def require_well_scaled(formula: str, data: Frame, fold: Array | None = None) -> None:
     """scikit-learn drops any direction a million times weaker than the strongest."""
     X, _ = matrices(formula, data)
-    worst = max(np.linalg.cond(X[fold != label]) for label in np.unique(fold))
-    require(worst < 700_000, "every library fits each training part alike")
+    parts = [X] if fold is None else [X[fold != label] for label in np.unique(fold)]
+    require(max(map(np.linalg.cond, parts)) < 900_000, "every library fits each training part alike")
+
+
+def clear_winner(scores: Mapping[str, float], margin: float = 0.01) -> str:
+    """The name with the lowest score. Neither it nor the worst may be in a near tie."""
+    ranked = sorted(scores.values())
+    require(ranked[1] > (1 + margin) * ranked[0] and ranked[-1] > (1 + margin) * ranked[-2], "no near ties")
+    return min(scores, key=scores.__getitem__)
 
 
 @dataclass(frozen=True)

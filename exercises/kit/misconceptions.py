@@ -145,6 +145,16 @@ VIF_NO_INTERCEPT = Misconception(
     Use a formula, which adds the intercept for you, or pass the other columns through `sm.add_constant`.
     """,
 )
+NORMAL_QUANTILE = Misconception(
+    "normal-quantile",
+    """The interval uses 1.96, where it needs a t quantile
+
+    1.96 would be right if the noise's standard deviation were known. It is estimated from the residuals, so
+    the interval must be wider, and with few rows a good deal wider.
+
+    `fit.conf_int()` gives the t interval, with a row for each coefficient.
+    """,
+)
 
 
 def same_values_reordered(attempt: Attempt) -> bool:

@@ -52,3 +52,9 @@ def intervals(axes: Axes, xlabel: str, spans: Mapping[str, tuple[float, float]])
         axes.annotate(name, ((low + high) / 2, -row), (0, 12), textcoords="offset points", ha="center")
     axes.set(xlabel=xlabel, yticks=[], ylim=(0.4 - len(spans), 0.8))
     axes.spines["left"].set_visible(False)
+
+
+def among_others(axes: Axes, xlabel: str, theirs: float, others: Array, what: str) -> None:
+    axes.hist(others, bins=15, histtype="step", color="C0", label=f"other {what}s")
+    axes.axvline(theirs, color="C1", linestyle="--", label=f"your {what}")
+    axes.set(xlabel=xlabel, ylabel="Count")

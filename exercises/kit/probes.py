@@ -24,6 +24,21 @@ def leak(attempt: Attempt, outcome: str, rows: Array, field: str = "prediction")
     )
 
 
+def fold_labels(attempt: Attempt) -> str | None:
+    """The same folds under other labels must give the same answer."""
+    from_zero = attempt.case.fold - attempt.case.fold.min()
+    first = 0 if attempt.case.fold.min() else 1
+    relabelled = attempt.again(fold=from_zero + first)
+    if not all(
+        attempt.same(name, relabelled.answer[name], right) for name, right in attempt.expected.items()
+    ):
+        return None
+    return (
+        f"A clue: your answer is right once the same folds are labelled from {first}. Labels can start anywhere, "
+        "so loop over `np.unique(fold)`."
+    )
+
+
 def banded_case(draw: Draw) -> tuple[Frame, dict[str, str], Array]:
     """Data, formulas and folds for which any random folds give a far smaller error than the given ones."""
     outcome, x, other = draw.names(3)
@@ -41,15 +56,16 @@ def banded_case(draw: Draw) -> tuple[Frame, dict[str, str], Array]:
 def uses_own_folds(attempt: Attempt, cv_rmse: Callable[[Attempt, str], float]) -> bool:
     """The errors are those of random folds, and they change when rows and folds are shuffled together."""
     case = attempt.case
-    for name, formula in case.formulas.items():
+    formulas = case.arguments.get("formulas") or {"": case.formula}
+    for name, formula in formulas.items():
         X, _ = matrices(formula, case.data)
         ceiling = 1.5 if case.name == BANDS else 2 + X.shape[1]
         if not 0.75 < cv_rmse(attempt, name) / rmse(residuals(formula, case.data)) < ceiling:
             return False
     if case.name != BANDS:
         return True
-    order = Draw(1).sample(len(case.fold)) - 1
+    order = Draw(2718).sample(len(case.fold)) - 1
     shuffled = attempt.again(
         data=case.data.iloc[order].set_axis(pd.RangeIndex(len(order))), fold=case.fold[order]
     )
-    return any(abs(cv_rmse(shuffled, name) - cv_rmse(attempt, name)) > 1e-3 for name in case.formulas)
+    return any(abs(cv_rmse(shuffled, name) - cv_rmse(attempt, name)) > 1e-3 for name in formulas)

@@ -1,0 +1,263 @@
+"""Is one more term worth keeping?
+
+Training R² goes up whenever a term is added, so its going up is no evidence. A term earns its place in
+a predictive model by lowering the cross-validated error. One deal of folds can flatter a term by luck,
+so repeat the comparison on several.
+
+Write `worth_keeping(data, formula, candidate, folds)`. `candidate` is one term, and the larger model is
+`formula + " + " + candidate`. `folds` is a *list* of arrays, each with a fold label for every row.
+Return a dict with:
+
+- `r2_gain`: the training R² of the larger model minus that of the smaller.
+- `cv_change`: for each array, the larger model's cross-validated RMSE minus the smaller's; then the mean
+  of those differences.
+- `keep`: `True` if `cv_change` is below zero.
+
+Respect *hierarchy* when you try terms of your own: offer `I(x**2)` or `x:z` only to a model that already
+has `x` and `z`, and leave those in.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from checker.authoring import (
+    Array,
+    Attempt,
+    Case,
+    Exercise,
+    Flag,
+    Frame,
+    Number,
+    Option,
+    Record,
+    require,
+    until_sound,
+)
+from exercises.kit import fits, misconceptions, plots
+from exercises.kit.drawing import Draw, course_folds
+from exercises.kit.fits import RMSE_RULES, Rule, cv_errors, held_out, matrices, r_squared
+from simulations.datasets import curvature
+
+HINTS = [
+    "Write a helper, `cv_rmse(data, formula, fold)`, for one model and one array of labels. It is half of exercise 5.",
+    "For each `fold` in `folds`, score both models on that same array, and keep larger minus smaller.",
+    "`cv_change = np.mean(changes)`, and `keep` is `cv_change < 0`. The R² gain needs no folds: it is the "
+    "difference in `.rsquared` between two fits to all the rows.",
+]
+
+exercise = Exercise(returns=Record(r2_gain=Number(1.5e-4), cv_change=Number(1.5e-4), keep=Flag()))
+
+
+@exercise.starter
+def worth_keeping(data: Frame, formula: str, candidate: str, folds: list[Array]) -> Any:
+    """Return a dict with `r2_gain`, `cv_change` and `keep`."""
+
+
+def cv_rmse(data: Frame, formula: str, fold: Array) -> Any:
+    import statsmodels.formula.api as smf
+
+    prediction = np.zeros(len(data))
+    for j in np.unique(fold):
+        prediction[fold == j] = smf.ols(formula, data[fold != j]).fit().predict(data[fold == j])
+    return np.sqrt(np.mean((data[formula.split("~")[0].strip()] - prediction) ** 2))
+
+
+@exercise.reference
+def asks_the_held_out_rows(data: Frame, formula: str, candidate: str, folds: list[Array]) -> Any:
+    import statsmodels.formula.api as smf
+
+    larger = formula + " + " + candidate
+    r2_gain = smf.ols(larger, data).fit().rsquared - smf.ols(formula, data).fit().rsquared
+    cv_change = np.mean([cv_rmse(data, larger, fold) - cv_rmse(data, formula, fold) for fold in folds])
+    return {"r2_gain": r2_gain, "cv_change": cv_change, "keep": cv_change < 0}
+
+
+def changes(
+    data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule, fit_to: str = "other folds"
+) -> Array:
+    """The change in cross-validated RMSE for each deal of folds."""
+    models = [matrices(formula, data), matrices(f"{formula} + {candidate}", data)]
+    smaller, larger = (
+        [rule.rmse(y - held_out(X, y, fold, fit_to), fold) for fold in folds] for X, y in models
+    )
+    return np.subtract(larger, smaller)
+
+
+def decided_by(change: float) -> dict[str, Any]:
+    return {"cv_change": change, "keep": change < 0}
+
+
+def gain(data: Frame, formula: str, candidate: str) -> float:
+    return r_squared(*matrices(f"{formula} + {candidate}", data)) - r_squared(*matrices(formula, data))
+
+
+@exercise.key(rule=RMSE_RULES)
+def verdict(data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule) -> Any:
+    return {
+        "r2_gain": gain(data, formula, candidate),
+        **decided_by(changes(data, formula, candidate, folds, rule).mean()),
+    }
+
+
+def clear_case(name: str, holds: Callable[[Array], Any], **arguments: Any) -> Case:
+    for rule in RMSE_RULES:
+        require(holds(changes(**arguments, rule=rule)), f"{name}, however the folds are combined")
+    return Case(name, **arguments)
+
+
+@exercise.example("curvature", curvature)
+def a_curve(data: Frame) -> Case:
+    folds = [course_folds(len(data), 4, repeat) for repeat in range(3)]
+    arguments = {"data": data[["x", "y"]], "formula": "y ~ x", "candidate": "I(x**2)", "folds": folds}
+    return clear_case("curvature", lambda change: change.mean() < -0.02, **arguments)
+
+
+@exercise.cases
+def cases(seed: int) -> Iterator[Case]:
+    draw = Draw(seed)
+
+    def tempting_noise() -> Case:
+        data, (y, x, kind) = draw.table(24, 1, text=True)
+        data[kind] = draw.sample(np.resize(["red", "green", "blue"], 24))
+        arguments = {"data": data, "formula": f"{y} ~ {x}", "candidate": kind}
+        require(gain(**arguments) > 0.06, "R² gains a good deal")
+        folds = [draw.folds(24, 3) for _ in range(3)]
+        for fold in folds:
+            fits.require_well_scaled(f"{y} ~ {x} + {kind}", data, fold)
+        return clear_case(
+            "noise that lifts R²",
+            lambda change: change.mean() > 0.02 > -0.01 > change.min(),
+            **arguments,
+            folds=folds,
+        )
+
+    def modest_signal() -> Case:
+        (y, x, z), X = draw.names(3), draw.predictors(40, 2)
+        outcome = 12 * X.sum(axis=1) + 0.35 * X.prod(axis=1) + draw.rnorm(40, sd=2)
+        data = draw.frame({y: outcome.round(3), x: X[:, 0], z: X[:, 1]}, scrambled=True)
+        folds = [draw.folds(40, 3, first=2, uneven=True) for _ in range(4)]
+        arguments = {"data": data, "formula": f"{y} ~ {x} + {z}", "candidate": f"{x}:{z}", "folds": folds}
+        return clear_case(
+            "a small real gain, shuffled index",
+            lambda change: change.mean() < -0.02 < 0.01 < change[0],
+            **arguments,
+        )
+
+    yield until_sound(tempting_noise, tries=1000)
+    yield until_sound(modest_signal, tries=1000)
+
+
+@exercise.mistake("keeps-on-r2", enough=[0, 0.01])
+def trusts_r2(data: Frame, formula: str, candidate: str, folds: list[Array], enough: float) -> Any:
+    """The decision follows R², and not the held-out error
+
+    Your numbers are right, but `keep` goes with the gain in R². Pure noise raises R² too, so that rule cannot
+    tell a useful term from a useless one.
+
+    Set `keep` to `cv_change < 0`.
+    """
+    return {"keep": gain(data, formula, candidate) > enough}
+
+
+@exercise.mistake("sign-reversed", rule=RMSE_RULES)
+def subtracts_backwards(data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule) -> Any:
+    """A sign is the wrong way round
+
+    Both differences are the larger model minus the smaller. A useful term then has a positive `r2_gain` and a
+    *negative* `cv_change`, because an error is better when it falls.
+
+    Subtract the smaller model's value from the larger's, and keep the term when `cv_change < 0`.
+    """
+    right = verdict(data, formula, candidate, folds, rule)
+    return {"r2_gain": -right["r2_gain"], **decided_by(-right["cv_change"])}
+
+
+@exercise.mistake("first-repeat-only", rule=RMSE_RULES, which=[0, -1])
+def uses_one_deal(
+    data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule, which: int
+) -> Any:
+    """Only one of the fold arrays is used
+
+    When a term matters little, one deal of folds can favour it and the next one not. Averaging over several
+    deals takes much of that luck out of the decision.
+
+    Loop over all of `folds`, collect a difference from each, and take their mean after the loop.
+    """
+    return decided_by(changes(data, formula, candidate, folds, rule)[which])
+
+
+@exercise.mistake(misconceptions.NO_HOLDOUT, rule=RMSE_RULES)
+def scores_the_full_fit(data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule) -> Any:
+    return decided_by(changes(data, formula, candidate, folds, rule, "all rows").mean())
+
+
+@exercise.also_wrong
+def pools_the_repeats(data: Frame, formula: str, candidate: str, folds: list[Array]) -> Any:
+    smaller, larger = (
+        fits.rmse(np.array([cv_errors(model, data, fold) for fold in folds]))
+        for model in (formula, f"{formula} + {candidate}")
+    )
+    return decided_by(larger - smaller)
+
+
+@exercise.lesson
+def the_curve_earns_its_place(attempt: Attempt) -> str:
+    require(attempt.answer["keep"], "the squared term is worth keeping")
+    return (
+        f"The squared term raises R² by {attempt.answer['r2_gain']:.3f}, but any term would raise it. It earns its "
+        f"place because it lowers the cross-validated RMSE, by {-attempt.answer['cv_change']:.3f}. In another case, "
+        "a column of pure noise raised R² by more than 0.06, and your function rightly turned it down."
+    )
+
+
+@exercise.plot(
+    "What the squared term does to the held-out error in each deal of folds. Below zero, it helps."
+)
+def by_repeat(axes: plots.Axes, attempt: Attempt) -> None:
+    each = changes(**attempt.case.arguments, rule=fits.POOLED)
+    plots.points(axes, [str(deal + 1) for deal in range(len(each))], each, label="one deal", markersize=7)
+    axes.axhline(attempt.answer["cv_change"], color="C1", label="your cv_change")
+    axes.axhline(0, color="C3", linestyle="--", linewidth=1)
+    axes.set(xlabel="Deal of folds", ylabel="Change in RMSE")
+
+
+exercise.question(
+    "A thirteenth predictor lifts the training R² from 0.72 to 0.73. What would convince you to keep it in a "
+    "model for prediction?",
+    Option(
+        "Nothing more is needed, since R² has already shown that it helps.",
+        "R² would have risen for a column of random numbers too.",
+    ),
+    Option(
+        "The held-out error falls, on average over several deals of folds.",
+        "Yes. If that error stays level or rises, the gain in R² was noise.",
+        right=True,
+    ),
+    Option(
+        "Its coefficient is large, next to those of the other predictors.",
+        "A coefficient's size depends on its units, and noise can have a large one.",
+    ),
+    Option(
+        "The held-out error falls for at least one of the seeds that I try.",
+        "Try enough seeds and one will oblige. Choosing that one is overfitting the validation.",
+    ),
+)
+
+
+@exercise.explanation(
+    "On your curvature data the squared term raises R². What evidence convinces you that it is worth keeping, and "
+    "what would have shown it to be noise?",
+    rubric=[
+        "Says that a rise in training R² is no evidence by itself",
+        "Quotes the change in cross-validated RMSE, over several deals of folds",
+        "Says that a level or rising held-out error would have meant noise",
+    ],
+)
+def model_answer(attempt: Attempt) -> str:
+    return (
+        f"R² rises by {attempt.answer['r2_gain']:.3f}, as it would for any term. What convinces me is that the "
+        f"cross-validated RMSE falls by {-attempt.answer['cv_change']:.3f}, averaged over three deals of folds. Had "
+        "it stayed level or risen, the term would only have been fitting noise, and I would keep the straight line."
+    )

@@ -1,0 +1,195 @@
+"""An interval after a search
+
+A 95% interval keeps its promise for a model that was chosen beforehand. Search many columns for the
+strongest, and you have picked the one whose noise ran furthest your way, so its usual interval is far
+too often clear of zero. Cross-validating the predictions does not mend that. Splitting the rows does:
+explore with some, and estimate with the others.
+
+Write `interval_after_selection(data, outcome, explore)`. Every column but `outcome` is a numeric
+candidate, and `explore` is an array of True and False, one for each row.
+
+1. On the `explore` rows, choose the column with the largest absolute correlation with the outcome.
+2. On the *other* rows, regress the outcome on that one column, with an intercept.
+
+Return a dict with `chosen` (the column's name), and `ci_low` and `ci_high`: the 95% t interval of its slope.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from checker.authoring import (
+    Array,
+    Attempt,
+    Case,
+    Exercise,
+    Frame,
+    Name,
+    Number,
+    Record,
+    require,
+    until_sound,
+)
+from exercises.kit import fits, misconceptions, plots
+from exercises.kit.drawing import Draw
+from exercises.kit.fits import correlations, with_intercept
+from simulations.datasets import wide
+
+HINTS = [
+    "`data[explore]` is for choosing and `data[~explore]` for estimating. No row does both jobs.",
+    "`part.drop(columns=outcome).corrwith(part[outcome]).abs().idxmax()` is the name of the strongest column.",
+    'Fit `f"{outcome} ~ {chosen}"` to `data[~explore]`, and take `low, high = fit.conf_int().loc[chosen]`.',
+]
+
+exercise = Exercise(returns=Record(chosen=Name(), ci_low=Number(), ci_high=Number()))
+
+
+@exercise.starter
+def interval_after_selection(data: Frame, outcome: str, explore: Array) -> Any:
+    """Return a dict with the `chosen` column, and `ci_low` and `ci_high` for its slope."""
+
+
+@exercise.reference
+def explores_then_estimates(data: Frame, outcome: str, explore: Array) -> Any:
+    import statsmodels.formula.api as smf
+
+    first, second = data[explore], data[~explore]
+    chosen = first.drop(columns=outcome).corrwith(first[outcome]).abs().idxmax()
+    low, high = smf.ols(f"{outcome} ~ {chosen}", second).fit().conf_int().loc[chosen]
+    return {"chosen": chosen, "ci_low": low, "ci_high": high}
+
+
+def choose_and_estimate(
+    data: Frame,
+    outcome: str,
+    choose_on: Any,
+    estimate_on: Any,
+    signed: bool = False,
+    multiplier: float | None = None,
+) -> dict[str, Any]:
+    candidates, y = data.drop(columns=outcome), data[outcome].to_numpy()
+    X = candidates.to_numpy()
+    r = correlations(X[choose_on], y[choose_on])
+    best = int(np.argmax(r if signed else abs(r)))
+    slope, se = fits.slope_and_se(with_intercept(X[estimate_on, best]), y[estimate_on], 1)
+    margin = se * (multiplier or fits.t_quantile(len(y[estimate_on]) - 2))
+    return {"chosen": candidates.columns[best], "ci_low": slope - margin, "ci_high": slope + margin}
+
+
+ALL = slice(None)
+
+
+@exercise.key()
+def on_separate_rows(data: Frame, outcome: str, explore: Array) -> Any:
+    return choose_and_estimate(data, outcome, explore, ~explore)
+
+
+def covers_zero(answer: dict[str, Any]) -> bool:
+    return bool(answer["ci_low"] < 0 < answer["ci_high"])
+
+
+@exercise.cases
+def cases(seed: int) -> Iterator[Case]:
+    draw = Draw(seed)
+
+    def clear_case(name: str, data: Frame, outcome: str, exploring: int, negative: bool) -> Case:
+        explore = draw.sample(np.arange(len(data)) < exploring)
+        r = correlations(data.drop(columns=outcome).to_numpy()[explore], data[outcome].to_numpy()[explore])
+        second, first = np.sort(abs(r))[-2:]
+        require(first > second + 0.01 and (first in -r) == negative, "one column is clearly the strongest")
+        return Case(name, data=data, outcome=outcome, explore=explore)
+
+    def pure_noise() -> Case:
+        case = clear_case(
+            "pure noise", wide(seed=draw.seed(), n=60, predictors=40, signals=0, noise_sd=4), "y", 30, False
+        )
+        right, reused = on_separate_rows(**case.arguments), both_on_all(**case.arguments)
+        require(covers_zero(right) and not covers_zero(reused), "only reusing the rows finds an effect")
+        require(right["chosen"] != reused["chosen"], "the choice depends on the rows")
+        return case
+
+    def made_up(name: str, n: int, count: int, exploring: int, scrambled: bool) -> Case:
+        data, (y, *_) = draw.table(n, count, scrambled=scrambled)
+        return clear_case(name, data, y, exploring, negative=True)
+
+    yield until_sound(pure_noise)
+    yield until_sound(lambda: made_up("16 rows", 16, 2, 9, scrambled=False))
+    yield until_sound(lambda: made_up("shuffled index", 50, 7, 20, scrambled=True))
+
+
+@exercise.mistake("same-rows")
+def both_on_all(data: Frame, outcome: str, explore: Array) -> Any:
+    """All the rows are used for both steps
+
+    The luck that made this column win is also in its estimate, so the interval sits too far from zero. With
+    enough candidates, one of them looks significant even in pure noise.
+
+    Choose on `data[explore]`, and fit to `data[~explore]`.
+    """
+    return choose_and_estimate(data, outcome, ALL, ALL)
+
+
+@exercise.mistake("estimates-on-explore")
+def reuses_the_first_part(data: Frame, outcome: str, explore: Array) -> Any:
+    """The interval comes from the rows that made the choice
+
+    The column won on these rows because its slope looked large on them. Measuring it there again only repeats
+    that luck.
+
+    Fit to the other rows, `data[~explore]`.
+    """
+    return choose_and_estimate(data, outcome, explore, explore)
+
+
+@exercise.mistake("estimates-on-all")
+def estimates_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
+    """The interval uses the exploring rows too
+
+    The choice is made rightly, but the rows that made it are then let back in, and bring their luck with them.
+    The interval is narrower, and off centre.
+
+    Fit to `data[~explore]` only.
+    """
+    return choose_and_estimate(data, outcome, explore, ALL)
+
+
+@exercise.mistake("selects-on-all")
+def chooses_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
+    """The choice looks at all the rows
+
+    The rows kept for estimating have helped to choose the column, so they are no longer a fresh test of it.
+
+    Work out the correlations from `data[explore]` only.
+    """
+    return choose_and_estimate(data, outcome, ALL, ~explore)
+
+
+@exercise.mistake(misconceptions.SIGNED_CORRELATION)
+def ranks_by_r(data: Frame, outcome: str, explore: Array) -> Any:
+    return choose_and_estimate(data, outcome, explore, ~explore, signed=True)
+
+
+@exercise.mistake(misconceptions.NORMAL_QUANTILE)
+def uses_z(data: Frame, outcome: str, explore: Array) -> Any:
+    return choose_and_estimate(data, outcome, explore, ~explore, multiplier=1.96)
+
+
+def span(answer: dict[str, Any]) -> tuple[float, float]:
+    return answer["ci_low"], answer["ci_high"]
+
+
+@exercise.lesson
+def a_search_finds_something(attempt: Attempt) -> str:
+    reused = both_on_all(**attempt.case.arguments)
+    require(covers_zero(attempt.answer) and not covers_zero(reused), "only reusing the rows finds an effect")
+    return (
+        "The first case is 40 columns of pure noise, so every true slope is zero. Choosing and estimating on the "
+        "same rows gives {:.2f} to {:.2f}, a false discovery. Your interval, {:.2f} to {:.2f}, holds the truth."
+    ).format(*span(reused), *span(attempt.answer))
+
+
+@exercise.plot("Intervals for the strongest of 40 columns of noise. The true slope is the dashed line.")
+def two_intervals(axes: plots.Axes, attempt: Attempt) -> None:
+    reused = both_on_all(**attempt.case.arguments)
+    plots.intervals(axes, "Slope", {"same rows for both steps": span(reused), "yours": span(attempt.answer)})
