@@ -1,7 +1,9 @@
 """Draw one student's dataset, again if need be, until every exercise that uses it is sound."""
 
+import contextlib
 import math
 from collections import Counter
+from collections.abc import Iterator
 
 from checker.authoring.cases import Frame, Redraw
 from checker.classroom.roster import id_key
@@ -62,13 +64,24 @@ def as_saved(name: str, seed: int, parameters: dict[str, float]) -> bytes:
 
 def verify(papers: list[Paper], name: str, data: Frame) -> list[Paper]:
     """The papers on this data. Redraw names the exercise and its claim that does not hold."""
-    verified = []
+    own = []
+    # Most refusals come from a lesson, so all the lessons go before the slower trials of the mistakes.
     for paper in papers:
-        try:
-            verified.append(paper.with_data({name: data}))
-            verified[-1].verify(every_form=False)
-        except Redraw as redraw:
-            raise Redraw(f"exercise {paper.card.number}: {redraw}") from redraw
-        except Exception as error:
-            raise InputError(f"On a draw of {name}, {paper.card.blame(error)}") from error
-    return verified
+        with _naming(paper, name):
+            own.append(paper.with_data({name: data}))
+            if lesson := paper.exercise.describe_lesson:
+                lesson(own[-1].model_attempt)
+    for paper in own:
+        with _naming(paper, name):
+            paper.verify(every_form=False)
+    return own
+
+
+@contextlib.contextmanager
+def _naming(paper: Paper, dataset: str) -> Iterator[None]:
+    try:
+        yield
+    except Redraw as redraw:
+        raise Redraw(f"exercise {paper.card.number}: {redraw}") from redraw
+    except Exception as error:
+        raise InputError(f"On a draw of {dataset}, {paper.card.blame(error)}") from error

@@ -1,0 +1,141 @@
+import re
+import shutil
+
+import pytest
+
+from checker.cli import run
+from checker.errors import InputError
+from checker.judge.submission import check_file
+from checker.packs.listings import solution, starter
+from checker.packs.pack import find_pack
+from checker.variants.course import open_course
+from checker.variants.records import load_draws
+from checker.workspace.folder import find_workspace
+
+RIGHT = """
+import numpy as np
+
+def slope(data, x, y):
+    return {"slope": np.polyfit(data[x], data[y], 1)[0], "spread": data[y].std(ddof=1)}
+
+ANSWER = "b"
+EXPLANATION = "Because."
+"""
+
+
+@pytest.fixture(scope="module")
+def root(private_pack, tmp_path_factory):
+    root = tmp_path_factory.mktemp("class")
+    assert run(["variants", "--count", "2", "--out", str(root), "--pack", str(private_pack)]) == 0
+    return root
+
+
+@pytest.fixture
+def check(root, launcher, tmp_path):
+    """Judges code in a workspace that has been taken away from the class's folder."""
+    workspace = find_workspace(shutil.copytree(root / "students/v001", tmp_path / "mine"))
+
+    def check(number, code, seed=None):
+        card = workspace.pack.card(number)
+        assert card.path.is_relative_to(tmp_path.resolve())
+        workspace.file(card).write_text(code)
+        return check_file(workspace.file(card), workspace.paper(card, seed), launcher)
+
+    return check
+
+
+def test_nothing_secret_is_among_the_students_files(root, contents):
+    def text_of(folder):
+        return "\n".join(f"{name}\n{content.decode()}" for name, content in contents(folder).items())
+
+    course, given, kept = open_course(root), text_of(root / "students"), text_of(root / "instructor")
+    draws = [
+        draw for folder in (root / "instructor/variants").iterdir() for draw in load_draws(folder).values()
+    ]
+    secrets = ["CANARY", course.secret.key.hex(), course.secret.fingerprint, "study_slope", "noise_sd"]
+    for secret in secrets:
+        assert secret in kept
+        assert secret not in given
+    for seed in [course.grading_seed(1), *(draw.seed for draw in draws)]:
+        assert not re.search(rf"(?<![\d.]){seed}\b", given)
+    assert "right=" not in given
+    assert str(root) not in given
+    assert set(contents(root / "students/v001")) == {
+        *("README.md", "heldout.toml", "exercise_01.py", "exercise_02.py"),
+        *(f".heldout/pack/ex0{number}_practice.{suffix}" for number in (1, 2) for suffix in ("py", "json")),
+        *(
+            f"{folder}/{name}.csv"
+            for folder in ("data", ".heldout/data")
+            for name in ("studyhabits", "curvature", "grouped")
+        ),
+    }
+
+
+def test_the_files_do_not_depend_on_which_option_is_right(root, make, write_pack, contents, tmp_path):
+    (tmp_path / "class/instructor").mkdir(parents=True)
+    shutil.copy(root / "instructor/secret.txt", tmp_path / "class/instructor")
+    old = '"CANARY no"), Option("Up", "CANARY yes", right=True)'
+    make(["v001"], pack=write_pack(tmp_path / "pack", old, '"Yes", right=True), Option("Up", "No")'))
+    assert "ANSWER,a" in (tmp_path / "class/instructor/answer_key.csv").read_text(encoding="utf-8")
+    assert contents(tmp_path / "class/students/v001") == contents(root / "students/v001")
+
+
+def test_the_copy_has_the_task_and_the_students_own_example(root, private_pack, tmp_path):
+    workspace = find_workspace(shutil.copytree(root / "students/v002", tmp_path / "mine"))
+    copy, original = workspace.pack.card(1), find_pack(str(private_pack)).card(1)
+    assert (starter(copy), copy.hints) == (starter(original), original.hints)
+    assert copy.has_choice
+    assert copy.has_explanation
+    example = workspace.paper(copy).cases[0].data
+    assert example.to_dict() == open_course(root).datasets("v002")["studyhabits"].to_dict()
+    with pytest.raises(InputError, match="not published"):
+        solution(copy)
+
+
+@pytest.mark.parametrize(("ddof", "seed"), [("ddof=1", None), ("ddof=0", 5)])
+def test_each_convention_passes(check, ddof, seed):
+    report = check(1, RIGHT.replace("ddof=1", ddof), seed)
+    assert report.status == "passed"
+    assert "practice cases" in report.finding.text
+    assert report.choice.status == "recorded"
+    assert (report.explanation.model_answer, report.explanation.rubric) == ("", ())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistakes"),
+    [
+        ("data[x], data[y]", "data[y], data[x]", []),
+        ("ddof=1", "ddof=int(len(data) > 9)", []),
+        ("data[x], data", "data[x].sort_index(), data", ["index-labels"]),
+    ],
+)
+def test_wrong_answers_fail(check, old, new, mistakes):
+    report = check(1, RIGHT.replace(old, new))
+    assert report.status == "failed"
+    assert set(report.mistakes) >= set(mistakes)
+    assert "CANARY" not in str(report)
+
+
+@pytest.mark.parametrize("seed", [None, 5])
+def test_what_cannot_be_recorded_is_never_said_to_pass(check, seed):
+    report = check(2, "def deal(n, k):\n    return [0] * n", seed)
+    assert report.status != "passed"
+    assert "only your instructor can judge" in report.finding.headline
+    assert "not the kind" in check(2, "def deal(n, k):\n    return 'x'", seed).finding.headline
+
+
+def test_a_shape_of_the_packs_own_is_refused(make, write_pack, tmp_path):
+    pack = write_pack(tmp_path / "pack", "returns=Record(", "returns=type('Own', (Record,), {})(")
+    assert "cannot be handed out" in make(["s1"], pack=pack, status=2)
+    assert not (tmp_path / "class/students").exists()
+
+
+def test_every_built_in_shape_survives_recording(make, tmp_path):
+    pack = shutil.copytree(find_pack().folder, tmp_path / "pack")
+    make(["s1"], pack=pack)
+    workspace = find_workspace(tmp_path / "class/students/s1")
+    for number, card in find_pack(str(pack)).cards.items():
+        exercise, paper = card.load(), workspace.paper(workspace.pack.card(number))
+        assert starter(paper.card) == starter(card)
+        for form in [] if paper.key.free else exercise.right_forms:
+            assert paper.examine(form).passed, f"exercise {number}, {form}"
