@@ -1,0 +1,94 @@
+"""Follow docs/instructors.md on the sample class."""
+
+import csv
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from checker.cli import run
+from checker.worker.confinement import unavailable_reason
+
+ROOT = Path(__file__).parents[3]
+PAGE = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
+TRUST = ["--trust-submissions"] if unavailable_reason() else []
+
+
+def column(file, name):
+    with Path(file).open(encoding="utf-8-sig", newline="") as stream:
+        return [
+            next(cell for key, cell in row.items() if key.startswith(name)) for row in csv.DictReader(stream)
+        ]
+
+
+def block(language):
+    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+def follow(command):
+    arguments = shlex.split(command)[1:]
+    extras = {"grade": ["--jobs", "1", *TRUST], "export": TRUST if "gradescope" in arguments else []}
+    assert run(arguments + extras.get(arguments[0], [])) == 0
+
+
+def run_on_gradescope(submission, email):
+    """Lay out the container as Gradescope does, with this environment in place of what setup.sh installs."""
+    root = Path("autograder").absolute()
+    with zipfile.ZipFile("autograder.zip") as archive:
+        archive.extractall(root / "source")
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o100
+    subprocess.run(["bash", "-n", root / "source/setup.sh"], check=True)
+    (root / "source/environment").symlink_to(sys.prefix)
+    shutil.copytree(submission, root / "submission")
+    (root / "submission_metadata.json").write_text(json.dumps({"users": [{"email": email}]}))
+    subprocess.run(["bash", shutil.copy(root / "source/run_autograder", root)], cwd=root, check=True)
+    return json.loads((root / "results/results.json").read_text())["tests"]
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+def test_the_whole_job(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples/class", tmp_path / "copy"))
+    variants, grade, export, without_variants, with_points, gradescope = re.findall(r"(?m)^check .*", PAGE)
+
+    follow(variants)
+    # A student's own copies are never the ones that are graded on.
+    shutil.copytree("class/students/s002/data", "submissions/s001/data")
+    shutil.copytree("class/students/s002/.heldout", "submissions/s001/.heldout")
+    follow(grade)
+    assert block("text") in capsys.readouterr().out
+    model_answers = column("results/marking.csv", "model_answer")
+    key = list(
+        zip(*(column("class/instructor/answer_key.csv", name) for name in ("student", "value")), strict=True)
+    )
+    assert model_answers[0] != model_answers[1]
+    assert ("s001", model_answers[0]) in key
+
+    follow(export)
+    assert column("upload.csv", "Week 10") == ["", "", "35", "40", "35", ""]
+    sheet = Path("results/marking.csv")
+    sheet.write_bytes(re.sub(rb"(Student 00\d,\d,),", rb"\g<1>1,", sheet.read_bytes()))
+    follow(export)
+    assert column("upload.csv", "Week 10") == ["90", "65", "35", "40", "35", ""]
+
+    follow(without_variants)
+    assert column("practice/grades.csv", "total") == ["", "", "4", "8", "2", ""]
+
+    assert block("toml") == Path("points.toml").read_text()
+    follow(with_points)
+    assert "0 new results" in capsys.readouterr().out
+    assert column("results/grades.csv", "total")[0] == "18.5"
+
+    follow(gradescope)
+    if sys.platform == "linux":
+        tests = run_on_gradescope("submissions/s003", "S003@example.edu")
+        assert [(test["score"], test["max_score"]) for test in tests] == [(4, 6), (0, 2), (3, 6), (0, 2)]
+        assert [test.get("visibility") for test in tests] == [None, "after_published"] * 2
+        results = map(json.loads, Path("results/results.jsonl").read_text().splitlines())
+        own_numbers = next(result for result in results if result["student"] == "s003")["finding"]["text"]
+        assert re.search(r"RMSE of ([\d.]+)", own_numbers)[1] in tests[0]["output"]

@@ -1,0 +1,43 @@
+import pytest
+
+from checker.errors import InputError
+from checker.grading.points import set_items
+from checker.packs.pack import find_pack
+
+
+@pytest.fixture
+def points(pack, tmp_path):
+    def points(text, asked=None, usual=()):
+        (tmp_path / "points.toml").write_text(text, encoding="utf-8")
+        items = set_items(
+            find_pack(str(pack)), asked, list(usual), tmp_path / "points.toml", explanations=True
+        )
+        return {item.number: item.out_of for item in items}
+
+    return points
+
+
+def test_the_nearest_setting_prevails(points):
+    assert points("") == {1: 10, 2: 10}
+    assert points("", usual=[2]) == {2: 10}
+    assert points("\ufeffexercises = [1]", usual=[2]) == {1: 10}
+    assert points("exercises = 1", asked="2") == {2: 10}
+    assert points("function = 1.5\n[exercise.02]\nchoice = 0") == {1: 5.5, 2: 3.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("functoin = 1", "'functoin' means nothing"),
+        ('function = "6"', "without quotes"),
+        ("choice = -1", "0 or more"),
+        ("choice = nan", "0 or more"),
+        ("function = 1,5", "not TOML"),
+        ("exercise = 3", "under a heading"),
+        ("[exercise.9]", "no exercise 9"),
+        ("function = 0\nchoice = 0\nexplanation = 0", "0 points in all"),
+    ],
+)
+def test_a_bad_file_is_explained(points, text, message):
+    with pytest.raises(InputError, match=message):
+        points(text)
