@@ -16,7 +16,7 @@ from checker.errors import InputError
 def init(folder: Path, notebook: bool, numbers: str | None, pack: str | None) -> int:
     """Make a workspace in DIR, or in this folder. It never overwrites a file."""
     from checker.packs.pack import find_pack
-    from checker.render.overview import next_step
+    from checker.render.overview import as_typed, next_step
     from checker.render.plain import say
     from checker.render.site import write_pages
     from checker.report import code
@@ -41,7 +41,7 @@ def init(folder: Path, notebook: bool, numbers: str | None, pack: str | None) ->
     else:
         parts = [f"There is a workspace in {place} already. Files added: {len(written)}. None was changed."]
     if place != "this folder":
-        parts.append(f'Go there first: `cd "{folder}"`')
+        parts.append(f"Go there first: `cd {as_typed(folder)}`")
     say("\n\n".join([*parts, next_step(up_next(standings(workspace)), lambda file: file.name)]))
     return 0
 

@@ -54,6 +54,9 @@ def starter_notebook(card: Card) -> str:
     notebook = nodes.new_notebook(metadata={"kernelspec": kernel})
     notebook.cells.append(nodes.new_markdown_cell(task, id="task"))
     notebook.cells += [nodes.new_code_cell(code, id=name) for name, code in cells.items() if code]
+    for cell in notebook.cells:
+        if cell.id == "scratch":
+            cell.metadata.tags = ["raises-exception"]  # "Run all" then goes on to the check.
     return f"{nodes.writes(notebook)}\n"
 
 

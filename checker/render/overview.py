@@ -1,5 +1,6 @@
 """Progress in words and as a table in the terminal."""
 
+import re
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
@@ -52,7 +53,7 @@ def next_step(
         return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and save it."
     command = f"check exercise {number}"
     if file.stem != standing.card.stem:
-        command += f' "{name(file)}"'
+        command += f" {as_typed(name(file))}"
     elif file.suffix == ".ipynb" and not standing.edited:
         command = f"check({number})"
     if standing.edited:
@@ -63,12 +64,15 @@ def next_step(
 
 def show_progress(workspace: Workspace) -> None:
     rows = standings(workspace)
+    passed = sum(row.entry.status == "passed" for row in rows)
     owner = f" by {code(workspace.student)}" if workspace.student else ""
-    say(f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}**")
+    say(
+        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}."
+    )
     click.echo()
     _show_table(rows)
     if any(row.edited for row in rows):
-        say("`*` The saved file has changed since its last check.")
+        say("`*` means that the saved file is not what was last checked.")
     click.echo()
     if workspace.is_set_up or any(row.file.exists() for row in rows):
         say(next_step(up_next(rows)))
@@ -98,9 +102,12 @@ def _show_table(rows: list[Standing]) -> None:
             )
 
 
+def as_typed(path: Path | str) -> str:
+    """In double quotes if need be, which every usual shell understands."""
+    return str(path) if re.fullmatch(r"[\w./-]+", str(path)) else f'"{path}"'
+
+
 def no_workspace(workspace: Workspace) -> str:
     if below := workspace.nested():
-        return (
-            f'This folder is not a workspace, but there is one inside it. Go there with `cd "{below.name}"`.'
-        )
+        return f"This folder is not a workspace, but there is one inside it. Go there with `cd {as_typed(below.name)}`."
     return "This folder is not a workspace. `check init my-work` makes one, and `cd my-work` goes there."

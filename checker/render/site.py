@@ -38,6 +38,7 @@ def _write_index_and_tasks(workspace: Workspace) -> None:
         workspace=workspace,
         rows=[(row, marks(row)) for row in rows],
         done=sum(not row.to_do for row in rows),
+        passed=sum(row.entry.status == "passed" for row in rows),
         next_step=next_step(up_next(rows), lambda file: file.name),
     )
     write_atomically(workspace.index, index)

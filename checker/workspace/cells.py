@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from checker.runner.source import without_magics
+from checker.runner.magics import without_magics
 
 WRITTEN_ANSWERS = ["ANSWER", "EXPLANATION"]
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -22,6 +22,8 @@ class Statement:
     lines: dict[int, str]
     replaces: set[str] = field(default_factory=set)  # Names whose earlier values no longer matter.
     changes: set[str] = field(default_factory=set)
+    calls_on: set[str] = field(default_factory=set)  # As in `name.append(1)`, which may change it.
+    modules: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     reads_when_called: set[str] = field(default_factory=set)
 
@@ -29,6 +31,10 @@ class Statement:
 def needed_statements(cells: list[str], function: str) -> list[Statement]:
     """The last definition of the function and of the written answers, and all that they draw on, in order."""
     statements = [found for at, cell in enumerate(cells) for found in _statements(at, cell, function)]
+    # `np.mean(x)` is scratch work, and changes nothing in NumPy.
+    modules = {name for statement in statements for name in statement.modules} - {"sys"}
+    for statement in statements:
+        statement.changes |= statement.calls_on - modules
     wanted = [(name, len(statements)) for name in (function, *WRITTEN_ANSWERS)]
     seen, kept = set(wanted), set()
     for name, moment in wanted:  # It grows as names are met.
@@ -98,12 +104,14 @@ def _analysed(node: ast.stmt, cell: int, lines: list[str]) -> Statement:
             statement.changes = {"*"}
         case ast.Import(names=aliases) if any("." in alias.name and not alias.asname for alias in aliases):
             statement.changes = bound
-        case ast.Assign() | ast.AnnAssign() | ast.Import() | ast.ImportFrom():
-            statement.replaces, statement.changes = bound, set(_altered(node))
-        case _ if isinstance(node, DEFINITIONS):
+        case _ if isinstance(node, (ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom, *DEFINITIONS)):
             statement.replaces = bound
         case _:
-            statement.changes = bound | set(_altered(node))
+            statement.changes = bound
+    if not isinstance(node, DEFINITIONS):
+        _note_alterations(node, statement)
+    if isinstance(node, ast.Import):
+        statement.modules = bound
     if isinstance(node, ast.Import | ast.ImportFrom) and "sys" not in bound:
         statement.reads.add("sys")  # For any change to sys.path.
     return statement
@@ -115,16 +123,16 @@ def _globals_within(scope: symtable.SymbolTable) -> Iterator[str]:
         yield from _globals_within(inner)
 
 
-def _altered(statement: ast.stmt) -> Iterator[str]:
-    """The names in `name[key] = ...`, `name.part = ...` and `name.method(...)`."""
-    for node in ast.walk(statement):
-        match node:
-            case (
-                ast.Subscript(value=target, ctx=ast.Store() | ast.Del())
-                | ast.Attribute(value=target, ctx=ast.Store() | ast.Del())
-                | ast.Expr(value=ast.Call(func=ast.Attribute(value=target)))
-            ):
-                while isinstance(target, ast.Attribute | ast.Subscript):
-                    target = target.value
-                if isinstance(target, ast.Name):
-                    yield target.id
+def _note_alterations(node: ast.stmt, statement: Statement) -> None:
+    for part in ast.walk(node):
+        match part:
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
+                statement.changes.add(_first_name(part))
+            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+                statement.calls_on.add(_first_name(method))
+
+
+def _first_name(target: ast.expr) -> str:
+    while isinstance(target, ast.Attribute | ast.Subscript):
+        target = target.value
+    return target.id if isinstance(target, ast.Name) else ""

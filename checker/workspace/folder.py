@@ -96,7 +96,7 @@ def find_workspace(start: Path | None = None, pack: str | None = None) -> Worksp
     path = root / SETTINGS_FILE
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if settings["version"] > FORMAT_VERSION:
+        if int(settings["version"]) > FORMAT_VERSION:
             raise InputError(f"{path} was made by a newer Heldout. Upgrade Heldout to use it.")
         numbers = tuple(int(number) for number in settings.get("exercises", []))
     except (ValueError, TypeError, KeyError) as error:
@@ -105,7 +105,7 @@ def find_workspace(start: Path | None = None, pack: str | None = None) -> Worksp
             f"{path} is damaged ({cause}). Put back the one you were given, or delete it and run "
             "`check init`, which keeps your work."
         ) from error
-    named = str(settings.get("pack", BUILT_IN))
+    named = str(settings.get("pack") or BUILT_IN)
     if named != BUILT_IN and (root / named).is_dir():
         named = str(root / named)
     student = str(settings.get("student", "")) or None

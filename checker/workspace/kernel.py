@@ -1,6 +1,7 @@
 """`check(3)` in a notebook: judge the cells that have been run, whether or not they were saved."""
 
 import atexit
+import dataclasses
 import json
 import os
 import sys
@@ -29,6 +30,8 @@ def check_and_show(number: int, timeout: float, pack: str | None) -> None:
     if defines(history, function) and not _was_run_from(file, shell, function):
         with _as_notebook(needed_cells(history, function)) as copy:
             report = desk.check(card, copy, stands_for=_notebook_path(shell) or file.with_suffix(".ipynb"))
+        advice = report.finding.advice.replace("save the file", "run that cell")
+        report.finding = dataclasses.replace(report.finding, advice=advice)
     elif file.suffix == ".py" and file.exists():
         report = desk.check(card, file)
     else:

@@ -56,6 +56,11 @@ def test_abandoned_attempts_are_left_out_and_lines_keep_their_numbers():
     ]
 
 
+def test_calls_into_a_library_are_scratch_work_but_a_change_of_path_is_not():
+    history = ["import sys", "sys.path.append('lib')", "import np", "def f(): return np.pi", "np.check(f())"]
+    assert needed_cells(history, "f") == [*history[:-1], ""]
+
+
 def test_an_unreadable_definition_replaces_the_one_before():
     assert needed_cells(["def f(): return 1", "oops(", "def f(:"], "f") == ["", "", "def f(:"]
 
