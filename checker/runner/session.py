@@ -133,7 +133,7 @@ class Session:
             while line := self.worker.replies.readline(wire.MAX_MESSAGE_BYTES):
                 if not line.startswith(b"{"):
                     dump.write(line[: max(0, 50_000 - dump.tell())].decode(errors="replace"))
-                elif key in (message := json.loads(line)):
+                elif key in (message := _parse(line)):
                     return read(message[key], self.job.source)
                 elif "stopped" in message:
                     failure = replies.read_failure(message["stopped"], self.job.source)
@@ -160,6 +160,11 @@ class Session:
                     self.warnings.append(warning)
             case _:
                 raise ValueError("not a message")
+
+
+def _parse(line: bytes) -> Any:
+    """JSON can hold half of a character, which could be neither printed nor saved."""
+    return json.loads(json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace"))
 
 
 def _worth_restarting(failure: Failure, line: Place, earlier: list[Skipped]) -> bool:

@@ -38,7 +38,7 @@ class Channel:
             os.dup2(1, stream.fileno())
 
     def send(self, **message: object) -> None:
-        line = json.dumps(message, ensure_ascii=False).encode(errors="replace") + b"\n"
+        line = json.dumps(message).encode() + b"\n"
         if len(line) > wire.MAX_MESSAGE_BYTES:
             raise wire.TooLarge
         with self.lock:
