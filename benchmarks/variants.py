@@ -22,7 +22,8 @@ SIZES = [300, 3_000]
 def measure(count: int, folder: Path) -> tuple[float, float, int]:
     """Wall seconds, CPU seconds and peak bytes."""
     command = [sys.executable, "-m", "checker", "variants", "--count", str(count), "--out", str(folder)]
-    start, cpu, peak = time.perf_counter(), {}, 0
+    start, peak = time.perf_counter(), 0
+    cpu: dict[int, float] = {}
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as running:
         while running.poll() is None:
             with contextlib.suppress(psutil.NoSuchProcess):

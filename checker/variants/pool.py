@@ -1,10 +1,11 @@
 """Share a class among the cores."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 from threadpoolctl import threadpool_limits
@@ -27,9 +28,20 @@ def make_each(maker: Maker, students: list[Student]) -> Generator[Variant, None,
         return
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (maker.plan,))
     try:
-        yield from pool.map(_make, students, chunksize=4)
+        with _deaf_to_ctrl_c():
+            variants = pool.map(_make, students, chunksize=4)
+        yield from variants
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile inherit this, so they print no traceback if it comes while they import."""
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
 
 
 def _start(plan: Plan) -> None:
