@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from checker.classroom.roster import load_roster
+from checker.classroom.roster import id_key, load_roster
 from checker.errors import InputError
 from checker.files import write_atomically
 from checker.grading.marks import GRADES, MARKING, REFERENCE, collect_marks, grades_reference, shown
@@ -20,6 +20,7 @@ from checker.tables import write_csv
 
 RESULTS, CLASS_PAGE, PAGES = "results.jsonl", "class.html", "pages"
 MARKING_COLUMNS = "student name exercise mark out_of comment explanation question model_answer rubric note"
+LONGEST_CELL = 4_000
 Cells = list[str | float | None]
 
 
@@ -67,6 +68,7 @@ def write_up(records: Records, run: Run) -> Overview:
             page = render_page("student.html", tally=tallied, shown=shown, words=STATUS_WORDS)
             write_atomically(results / tallied.page, page)
     draft.replace(results / RESULTS)
+    _remove_other_pages(results, {Path(row.person.page).name for row in overview.rows})
     write_atomically(results / CLASS_PAGE, render_page("class.html", overview=overview, shown=shown))
 
     columns = ["student", "name", *map(column_of, run.items), "total", "out_of", "pending", "note"]
@@ -77,11 +79,25 @@ def write_up(records: Records, run: Run) -> Overview:
     return overview
 
 
+def _remove_other_pages(results: Path, current: set[str]) -> None:
+    """Those of students who have since been renamed or dropped. Some disks change a name's case or accents."""
+    kept = set(map(id_key, current))
+    for page in (results / PAGES).glob("*.html"):
+        if id_key(page.name) not in kept:
+            page.unlink()
+
+
 def _write_sheet(path: Path, columns: list[str], rows: list[Cells]) -> None:
     try:
         write_csv(path, [*columns, REFERENCE], rows)
     except PermissionError as error:  # On Windows, a spreadsheet locks the file that it has open.
         raise InputError(f"{path} cannot be replaced. Save and close it, and run this again.") from error
+
+
+def _one_line(text: str) -> str:
+    """A student's own table, or a very long text, would hide which separator the sheet has."""
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]} [cut short: see the student's page]"
 
 
 def _result(tallied: Tally, line: Line) -> str:
@@ -95,7 +111,7 @@ def _grades_row(tallied: Tally) -> Cells:
     return [
         *(tallied.student.id, tallied.student.name),
         *(cell for cell, _ in cells.values()),
-        *(shown(tallied.out_of), tallied.pending, " ".join(tallied.notes)),
+        *(shown(tallied.out_of), tallied.pending, _one_line(" ".join(tallied.notes))),
         grades_reference(tallied.student.id, cells),
     ]
 
@@ -112,6 +128,6 @@ def _marking_row(tallied: Tally, line: Line) -> Cells:
             shown(line.item.explanation),
             line.mark.comment if line.mark else "",
         ),
-        *(explanation["text"], explanation["question"], explanation["model_answer"]),
+        *(_one_line(explanation["text"]), explanation["question"], explanation["model_answer"]),
         *(". ".join(explanation["rubric"]), note, line.reference),
     ]

@@ -56,6 +56,7 @@ def test_the_whole_job(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples/class", tmp_path / "copy"))
     variants, grade, export, without_variants, with_points, gradescope = re.findall(r"(?m)^check .*", PAGE)
 
+    monkeypatch.setattr("secrets.token_hex", lambda size: "5e" * size)
     follow(variants)
     # A student's own copies are never the ones that are graded on.
     shutil.copytree("class/students/s002/data", "submissions/s001/data")

@@ -133,3 +133,15 @@ def test_a_cell_counts_as_typed_only_if_it_differs(tmp_path_factory, student, wr
     write_csv(results / "grades.csv", ["student", "total", "ref"], [[student, found / 100, reference]])
     typed = collect_marks(Records(results)).of_student(student)
     assert [mark.points for mark in typed.values()] == [found / 100] * (found != written)
+
+
+@pytest.mark.parametrize("text", ["| a | b |\n" * 300, "a;b\n" * 50, 'a\t"b"\n' * 50, '";' * 5000])
+def test_no_explanation_can_make_the_sheet_unreadable(graded, text):
+    records = Records(graded.folder / "results")
+    stored = records.graded("007", 1)
+    stored.report["explanation"]["text"] = text
+    records.save_graded("007", 1, stored)
+    graded.grade()
+    graded.save("marking.csv", marked(graded, "1", "2"))
+    assert graded.grade() == 0
+    assert graded.grades("007") == ["9", "10", "19"]

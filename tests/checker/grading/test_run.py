@@ -5,9 +5,10 @@ import socket
 import pytest
 
 from checker.cli import run
+from checker.errors import InputError
 from checker.grading import run as grading
 from checker.grading.records import Records
-from checker.grading.writeup import locked
+from checker.grading.writeup import locked, take_in_marks
 from checker.worker.confinement import unavailable_reason
 
 
@@ -72,6 +73,13 @@ def test_only_what_changed_is_graded_again_and_on_the_same_cases(graded, capsys)
     assert graded.results["both", 2]["case"] == before
 
 
+def test_a_dropped_student_leaves_no_page_and_their_work_is_listed(graded, capsys):
+    graded.write({"roster.csv": "id\n007\n"})
+    graded.grade()
+    assert [page.name for page in (graded.folder / "results/pages").iterdir()] == ["007.html"]
+    assert "Unmatched: both.py" in capsys.readouterr().out
+
+
 def test_an_interrupted_run_resumes(room, monkeypatch, capsys):
     room.write({"submissions/s1.py": "print(1)", "submissions/s2.py": "print(2)"})
     save = Records.save_graded
@@ -83,6 +91,8 @@ def test_an_interrupted_run_resumes(room, monkeypatch, capsys):
     with monkeypatch.context() as patch:
         patch.setattr(Records, "save_graded", save_and_stop)
         assert room.grade("--exercises", 1) == 130
+    with pytest.raises(InputError, match="interrupted"):
+        take_in_marks(room.folder / "results")
     assert room.grade("--exercises", 1) == 0
     assert "1 new result, 1 unchanged" in capsys.readouterr().out
 
