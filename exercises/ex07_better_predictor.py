@@ -127,8 +127,8 @@ def misleading_fit(draw: Draw, banded: bool) -> Case:
     n, (y, x) = 45, draw.names(2)
     values = np.sort(draw.runif(n, 0, 6))
     if not banded:
-        values[-1] = 14  # One far row upsets any folds; bands upset only the folds that are given.
-    outcome = 20 + 6 * np.tanh(values - 1.5) + values + draw.rnorm(n, sd=0.7)
+        values[-1] = 16  # One far row upsets any folds; bands upset only the folds that are given.
+    outcome = 20 + 6 * np.tanh(values - (2.2 if banded else 1)) + draw.rnorm(n, sd=0.7)
     order = draw.sample(n) - 1
     data = draw.frame({y: outcome.round(3)[order], x: values.round(3)[order]})
     fold = order // 15 if banded else draw.folds(n, 3, first=1)

@@ -37,7 +37,7 @@ from exercises.kit.fits import coefficients, fitted, rmse, with_intercept
 from simulations.datasets import studyhabits
 
 HINTS = [
-    "Both may look only at `train`. When the memorizer is asked about a training row, the nearest row is that row itself.",
+    "Both may look only at `train`. The nearest row to a training row is that row itself.",
     "With `known = train[predictors].to_numpy()`, the squared distances from one `row` are "
     "`((known - row) ** 2).sum(axis=1)`, and `.argmin()` is the position of the nearest.",
     "Collect those positions in a list, `nearest`. The memorizer's answers are `train[outcome].to_numpy()[nearest]`. "

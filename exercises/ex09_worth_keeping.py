@@ -121,7 +121,7 @@ def cases(seed: int) -> Iterator[Case]:
     def tempting_noise() -> Case:
         data, (y, x, kind) = draw.table(24, 1, text=True)
         data[kind] = draw.sample(np.resize(["red", "green", "blue"], 24))
-        arguments = {"data": data, "formula": f"{y} ~ {x}", "candidate": kind}
+        arguments: dict[str, Any] = {"data": data, "formula": f"{y} ~ {x}", "candidate": kind}
         require(gain(**arguments) > 0.06, "R² gains a good deal")
         folds = [draw.folds(24, 3) for _ in range(3)]
         for fold in folds:

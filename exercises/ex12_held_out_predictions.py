@@ -26,7 +26,7 @@ from simulations.datasets import curvature
 
 HINTS = [
     "You need two loops: one over `formulas.items()`, and inside it one over `np.unique(fold)`.",
-    "`fold == j` is True for the rows of fold `j`. So `data[fold != j]` is for fitting, and `data[fold == j]` for predicting.",
+    "`fold == j` is True for the rows of fold `j`. So fit to `data[fold != j]`, and predict `data[fold == j]`.",
     "For each model start with a new `prediction = np.zeros(len(data))`, and fill it with "
     "`prediction[fold == j] = fit.predict(data[fold == j])`. Collect those in a dict, and make that a DataFrame.",
 ]

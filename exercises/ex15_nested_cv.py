@@ -126,21 +126,15 @@ def cases(seed: int) -> Iterator[Case]:
         names = draw.sample(["ash", "birch", "chestnut", "fir", "sycamore"], models).tolist()
         case = Case(name, data=data, formulas=dict(zip(names, choices, strict=True)), fold=fold)
 
-        first, *others = (
-            choosing_by(inner_error(rule), **case.arguments, margin=0.005) for rule in RMSE_RULES
-        )
-        right = first["chosen"]
-        require(
-            all((other["chosen"] == right).all() for other in others),
-            "every way of combining the folds agrees",
-        )
-        require(len(set(right)) > 1, "the choice differs between outer folds")
-        require(
-            all((rival(**case.arguments)["chosen"] != right).any() for rival in rivals),
-            "rivals choose otherwise",
-        )
-        plain, honest = winners_and_nested_rmse(case, first["prediction"])
+        right = choosing_by(inner_error(POOLED), **case.arguments, margin=0.005)
+        require(len(set(right["chosen"])) > 1, "the choice differs between outer folds")
+        plain, honest = winners_and_nested_rmse(case, right["prediction"])
         require(plain < 0.98 * honest, "the winner's error is optimistic")
+        for rival in rivals:
+            require((rival(**case.arguments)["chosen"] != right["chosen"]).any(), "a rival chooses otherwise")
+        for rule in RMSE_RULES[1:]:
+            chosen = choosing_by(inner_error(rule), **case.arguments, margin=0.005)["chosen"]
+            require((chosen == right["chosen"]).all(), "every way of combining the folds agrees")
         return case
 
     yield until_sound(

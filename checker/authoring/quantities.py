@@ -126,7 +126,7 @@ class Label(Quantity):
     def convert(self, value: Any) -> str | None:
         if isinstance(value, float):
             return None if math.isnan(value) else str(int(value) if value.is_integer() else value)
-        return str(value) if isinstance(value, int | str) else None
+        return str(value)[:60] if isinstance(value, int | str) else None
 
 
 @dataclass(frozen=True)

@@ -79,13 +79,13 @@ def score(exercise: Exercise, marks: Marks) -> float:
 
 
 def _constant(attempts: list[Attempt]) -> bool:
-    """An answer that says the same thing everywhere keeps some rules, but only by accident."""
-    seen: dict[str, set[str]] = {}
+    """An answer that is the same for every case, or for every row, keeps some rules only by accident."""
+    seen: dict[str, set[tuple[str, ...]]] = {}
     for attempt in attempts:
         for name, value in attempt.answer.items():
             values = list(value.values()) if isinstance(value, dict) else np.ravel(value)
-            seen.setdefault(name, set()).update(map(str, values))
-    return all(len(values) <= 1 for values in seen.values())
+            seen.setdefault(name, set()).add(tuple(dict.fromkeys(map(str, values))))
+    return all(len(answers) == 1 for answers in seen.values())
 
 
 def smallest_failing(marks: Marks, load: Callable[[Case], str]) -> FailingCase:

@@ -36,7 +36,7 @@ def plot_svg(draw: Callable[[Axes], object]) -> Markup:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(4.4, 3.4))
         # Fixed margins, because an automatic layout draws everything twice.
-        axes = figure.add_axes((0.16, 0.15, 0.81, 0.74))
+        axes = figure.add_axes((0.18, 0.15, 0.79, 0.74))
         axes.locator_params(nbins=5)
         draw(axes)
         labels = axes.get_legend_handles_labels()[1]

@@ -1,0 +1,63 @@
+"""The feedback page in a real browser: offline, on a phone, in light and dark."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from checker.render.feedback import feedback_page
+
+ROW_WISE = Path(__file__).parents[2] / "corpus/03/wrong--row-wise-folds--a.py"
+MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        assert not os.environ.get("CI"), "CI must install Chromium"
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    def visit(report, **settings):
+        path = tmp_path / "page.html"
+        path.write_text(feedback_page(report, "The *task*."), encoding="utf-8")
+        page = browser.new_page(viewport={"width": 360, "height": 700}, **settings)
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(path.as_uri())
+        assert requests == [path.as_uri()]
+        return page
+
+    return visit
+
+
+def brightness(page, selector, feature):
+    colour = page.eval_on_selector(selector, f"element => getComputedStyle(element).{feature}")
+    return sum(map(float, colour.partition("(")[2].strip(")").split(",")[:3])) / 3
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_it_fits_a_phone_and_its_plots_follow_the_theme(visit, judge, scheme):
+    page = visit(judge(ROW_WISE.read_bytes()), color_scheme=scheme)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator("#finding").bounding_box()["y"] < 350
+    assert "✗ Not right yet" in page.inner_text("main")
+    assert page.locator("figure svg").count() == 2
+    paper = brightness(page, "main", "backgroundColor")
+    assert (paper > 128) == (scheme == "light")
+    assert abs(brightness(page, "figure text", "fill") - paper) > 150
+
+
+def test_a_students_markup_stays_text(visit, judge, solution):
+    labelled = solution(before=f"print({MARKUP!r})\nraise ValueError({MARKUP!r})\nEXPLANATION = {MARKUP!r}")
+    page = visit(judge(labelled.replace('"fold": fold', f'"fold": [{MARKUP!r} + str(j) for j in fold]')))
+    assert page.locator("main img, main script").count() == 0
+    assert page.text_content("main").count(MARKUP) >= 3
