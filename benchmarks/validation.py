@@ -1,10 +1,10 @@
 """Cross-validation from a formula: Heldout beside a statsmodels loop and scikit-learn.
 
 All three start from the same DataFrame and formula, deal their own folds, and end with the pooled MSE.
-Nothing is kept between runs. Pass --quick to stop at 100,000 rows.
+Nothing is kept between runs.
 """
 
-import sys
+import statistics
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -14,18 +14,23 @@ import numpy as np
 import pandas as pd
 import patsy
 import statsmodels.formula.api as smf
-from rich.console import Console
-from rich.table import Column, Table
 from sklearn import model_selection
 from sklearn.linear_model import LinearRegression
 from threadpoolctl import threadpool_limits
 
+from benchmarks.measuring import print_table, target
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
 from simulations.validation import KFold, LeaveOneOut, compare
 
 MODELS = {"small": SMALL_MODEL, "kitchen sink": KITCHEN_SINK}
-# (rows, folds). As many folds as rows is leave-one-out.
-WORK = [(200, 10), (200, 200), (5_000, 5_000), (100_000, 10), (1_000_000, 10)]
+# (rows, folds): the speeds to reach against the loop and scikit-learn. As many folds as rows is leave-one-out.
+TARGETS = {
+    (200, 10): (20, 2),
+    (200, 200): (100, 20),
+    (5_000, 5_000): (100, 20),
+    (100_000, 10): (None, 2),
+    (1_000_000, 10): (None, 2),
+}
 # Thousands of refits take minutes, so a peer's time is scaled up from this many of its folds.
 MOST_FOLDS_TIMED = 200
 LARGE = 100_000
@@ -57,13 +62,13 @@ def with_scikit_learn(data: pd.DataFrame, formula: str, k: int) -> float:
 
 
 def seconds(run: Callable[[], object]) -> float:
-    """The fastest of as many runs as fit in a second."""
+    """The median of as many runs as fit in a second."""
     times: list[float] = []
     while sum(times) < 1:
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return statistics.median(times)
 
 
 def peak_megabytes(run: Callable[[], object]) -> float:
@@ -80,30 +85,30 @@ def measure(n: int, k: int, formula: str) -> list[str]:
         partial(way, data, formula, k) for way in (with_heldout, with_statsmodels, with_scikit_learn)
     )
     own, untimed = seconds(ours), max(1, k / MOST_FOLDS_TIMED)
-    return [
-        f"{own * 1000:,.1f}",
-        f"{seconds(loop) * untimed / own:,.0f}x" if n < LARGE else "",
-        f"{seconds(sklearn) * untimed / own:,.1f}x",
-        f"{peak_megabytes(ours):,.0f} / {peak_megabytes(sklearn):,.0f}" if n >= LARGE else "",
-    ]
+    cells = [f"{own * 1000:,.1f}", "", "", ""]
+    for at, peer, goal in zip((1, 2), (loop, sklearn), TARGETS[n, k], strict=True):
+        if goal:
+            speed = seconds(peer) * untimed / own
+            cells[at] = f"{speed:,.1f}x ({target(f'{goal}x', speed >= goal)})"
+    if n >= LARGE:
+        mine, theirs = peak_megabytes(ours), peak_megabytes(sklearn)
+        cells[3] = f"{mine:,.0f} / {theirs:,.0f} ({target('less', mine < theirs)})"
+    return cells
 
 
 def main(quick: bool = False) -> None:
-    figures = ["Heldout, ms", "statsmodels loop", "scikit-learn", "MB, Heldout / scikit-learn"]
-    table = Table(
-        "folds",
-        Column("rows", justify="right"),
-        "model",
-        *(Column(heading, justify="right") for heading in figures),
-        title="Cross-validation from a formula: each peer's time over Heldout's",
-        caption=f"One thread. Past {MOST_FOLDS_TIMED} folds, the peers' times are scaled up from that many.",
-    )
     with threadpool_limits(1):
-        for n, k in WORK:
-            for name, formula in MODELS.items() if n <= LARGE or not quick else ():
-                table.add_row("leave one out" if k == n else str(k), f"{n:,}", name, *measure(n, k, formula))
-    Console(width=110).print(table)
-
-
-if __name__ == "__main__":
-    main(quick="--quick" in sys.argv)
+        rows = [
+            ["leave one out" if k == n else str(k), f"{n:,}", name, *measure(n, k, formula)]
+            for n, k in TARGETS
+            for name, formula in MODELS.items()
+            if n <= LARGE or not quick
+        ]
+    speeds = ["speed against a statsmodels loop", "against scikit-learn"]
+    print_table(
+        "Cross-validation from a formula",
+        ["folds", "rows", "model", "Heldout, ms", *speeds, "peak MB, Heldout / scikit-learn"],
+        rows,
+        "One thread; medians of as many runs as fit in a second, and at least one. "
+        f"Past {MOST_FOLDS_TIMED} folds, the peers' times are scaled up from that many.",
+    )

@@ -1,0 +1,75 @@
+"""`python -m benchmarks`: every figure on speed, as Markdown."""
+
+import os
+import platform
+import re
+import sys
+import tempfile
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+import click
+import psutil
+
+from benchmarks import commands, exercises, graders, peers, validation, variants
+
+PARTS = ["peers", "class", "validation", "variants", "exercises", "commands"]
+
+
+def describe_machine() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", info.read_text(encoding="utf-8") if info.exists() else "")
+    packages = [f"{name} {version(name)}" for name in ["heldout", *graders.LIBRARIES, "scikit-learn"]]
+    return (
+        f"{named[1] if named else platform.machine()}, {os.cpu_count()} cores "
+        f"({psutil.cpu_percent(0.5):.0f}% busy at the start), {psutil.virtual_memory().total / 2**30:.0f} GiB, "
+        f"{platform.system()}. Python {platform.python_version()}, {', '.join(packages)}.\n"
+    )
+
+
+def run_part(part: str, scratch: Path, cache: Path, quick: bool) -> None:
+    match part:
+        case "peers":
+            peers.one_student(graders.set_up(scratch, cache), quick)
+        case "class":
+            peers.whole_class(graders.set_up(scratch, cache), scratch, quick)
+        case "validation":
+            validation.main(quick)
+        case "variants":
+            variants.SIZES = [4] if quick else [30, 300]
+            print("## Variants\n\n```")
+            variants.main()
+            print("```\n")
+        case "exercises":
+            exercises.main(scratch, quick)
+        case "commands":
+            commands.main(scratch, quick)
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--quick", is_flag=True, help="One short round, to see that it works.")
+@click.option(
+    "--cache",
+    type=click.Path(path_type=Path, file_okay=False, resolve_path=True),
+    default=Path.home() / ".cache" / "heldout-peers",
+    envvar="HELDOUT_PEERS",
+    show_default=True,
+    show_envvar=True,
+    help="The folder in which the peers are installed, once.",
+)
+def main(parts: tuple[str, ...], quick: bool, cache: Path) -> None:
+    """Time Heldout beside its peers and its targets. By default, run every part."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users run compiled code.
+    print(describe_machine())
+    for part in parts or PARTS:
+        start = time.perf_counter()
+        with tempfile.TemporaryDirectory() as scratch:
+            run_part(part, Path(scratch), cache, quick)
+        sys.stdout.flush()
+        click.echo(f"[{part} took {time.perf_counter() - start:.0f} s]", err=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""Every other command, from a cold start."""
+
+import shlex
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+
+from benchmarks.class_grading import write_submissions
+from benchmarks.measuring import CHECK, medians, print_table, target, timed
+from checker.packs import listings
+from checker.packs.pack import find_pack
+from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
+
+MODELS = f'-m "small={SMALL_MODEL}" -m "large={KITCHEN_SINK}"'
+INSTANT = ["--help", "list", "show 3", "hint 3"]
+# Each command, with the usual size if it has one. Whatever it writes goes in `out`.
+OTHERS = {
+    "init out/work": None,
+    "solution 3 --yes": None,
+    "reset 3": None,
+    "all": None,
+    "simulate studyhabits --n {size}": 200,
+    f"validate ../rows-{{size}}.csv {MODELS}": 200,
+    f"validate ../rows-{{size}}.csv {MODELS} --out out/page.html": 200,
+    "study optimism -r {size} --out out/study": 1000,
+    "export gradebook ../graded-{size} ../gradebook-{size}.csv --column Week --out out/upload.csv": 40,
+    "export gradescope --out out/autograder.zip": None,
+    "new out/pack": None,
+    "audit --exercises 3 --seeds {size}": 3,
+}
+
+
+def write_class(folder: Path, size: int) -> None:
+    """Results and a gradebook to export. Only the number of students matters, so nobody has begun."""
+    write_submissions(folder / f"handed-in-{size}", size)
+    students = []
+    for file in folder.glob(f"handed-in-{size}/*"):
+        file.write_text(f"# {file.stem}\n", encoding="utf-8")
+        students.append(f"{file.stem},Student,{file.stem},")
+    timed([CHECK, "grade", f"handed-in-{size}", "--out", f"graded-{size}", "--exercises", "3"], folder)
+    header = "Last Name,First Name,Username,Week [Total Pts: 100 Score] |1001"
+    (folder / f"gradebook-{size}.csv").write_text("\n".join([header, *students]), encoding="utf-8")
+
+
+def seconds(line: str, scratch: Path) -> float:
+    """Run it in a fresh copy of a workspace in which every exercise is solved."""
+    folder = scratch / "copy"
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(scratch / "work", folder)
+    return timed([CHECK, *shlex.split(line)], folder)
+
+
+def main(scratch: Path, quick: bool) -> None:
+    rounds, instant_rounds, scales = (1, 1, [1]) if quick else (3, 9, [1, 10])
+    timed([CHECK, "init", "work"], scratch)
+    (scratch / "work" / "out").mkdir()
+    for card in find_pack().cards.values():
+        (scratch / "work" / f"{card.stem}.py").write_text(listings.solution(card), encoding="utf-8")
+    for scale in scales:
+        studyhabits(n=200 * scale).to_csv(scratch / f"rows-{200 * scale}.csv", index=False)
+        write_class(scratch, 40 * scale)
+
+    runs = {line: partial(seconds, line, scratch) for line in INSTANT}
+    runs["pandas"] = partial(timed, [sys.executable, "-c", "import pandas"], scratch)
+    instant = medians(runs, instant_rounds)
+    pandas = instant.pop("pandas")
+    print_table(
+        "Commands that should feel instant",
+        ["command", "seconds", "over importing pandas", "target"],
+        [
+            [f"`check {line}`", f"{own:.2f}", f"{own / pandas:.2f}", target("0.5", own <= pandas / 2)]
+            for line, own in instant.items()
+        ],
+        f"Medians of {instant_rounds} interleaved runs. Starting Python and importing pandas took {pandas:.2f} s.",
+    )
+
+    runs = {line: partial(seconds, line.format(size=size), scratch) for line, size in OTHERS.items()}
+    usual, rows = medians(runs, rounds), []
+    for line, size in OTHERS.items():
+        row = [
+            f"`check {line.format(size=size).replace(MODELS, '-m ... -m ...')}`",
+            f"{usual[line]:.2f}",
+            "",
+            "",
+        ]
+        if size and not quick:
+            large = seconds(line.format(size=10 * size), scratch)
+            row[2:] = f"{large:.2f}", f"{large / usual[line]:.1f}"
+        rows.append(row)
+    print_table(
+        "The other commands",
+        ["command", "seconds", "at ten times the size", "growth"],
+        rows,
+        f"Medians of {rounds} interleaved runs, and one run at ten times the size. `all` checks 20 right solutions.",
+    )

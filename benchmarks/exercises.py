@@ -1,0 +1,105 @@
+"""Each exercise with the libraries loaded, as in `check watch` and `check grade`."""
+
+import base64
+import random
+import statistics
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import nbformat
+from nbformat import v4
+
+from benchmarks.measuring import medians, print_table, target
+from checker.judge.submission import check_file
+from checker.packs import listings
+from checker.packs.draws import draw_paper
+from checker.packs.pack import Card, find_pack
+from checker.runner.launch import Launcher, launch, libraries_for
+
+CORPUS = Path(__file__).parents[1] / "tests" / "corpus"
+PLOT_BYTES = 40_000
+RIGHT_KINDS = ["reference", "statsmodels", "scikit-learn", "NumPy", "notebook", "file x10", "notebook x10"]
+
+
+def library_of(file: Path) -> str:
+    text = file.read_text(encoding="utf-8")
+    return "scikit-learn" if "sklearn" in text else "statsmodels" if "statsmodels" in text else "NumPy"
+
+
+def notebook(card: Card, copies: int) -> str:
+    """The starter's cells and one that holds the solution and a stored plot, so many times over."""
+    plot = v4.new_output(
+        "display_data", {"image/png": base64.b64encode(random.randbytes(PLOT_BYTES)).decode()}
+    )
+    starter = v4.reads(listings.starter_notebook(card))
+    cells = [*starter.cells, v4.new_code_cell(listings.solution(card), outputs=[plot])] * copies
+    starter.cells = [nbformat.from_dict({**cell, "id": f"cell-{at}"}) for at, cell in enumerate(cells)]
+    return v4.writes(starter)
+
+
+def right_files(card: Card, folder: Path) -> dict[str, Path]:
+    solution = listings.solution(card)
+    texts = {
+        "reference.py": solution,
+        "notebook.ipynb": notebook(card, 1),
+        "file x10.py": (listings.starter(card) + solution) * 10,
+        "notebook x10.ipynb": notebook(card, 10),
+    }
+    folder.mkdir()
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    students = {library_of(file): file for file in sorted(CORPUS.glob(f"{card.number:02}/right--*.py"))}
+    return {Path(name).stem: folder / name for name in texts} | students
+
+
+def seconds(file: Path, card: Card, launcher: Launcher) -> float:
+    paper = draw_paper(card)  # Afresh, so that no expected value is left from an earlier run.
+    start = time.perf_counter()
+    report = check_file(file, paper, launcher)
+    taken = time.perf_counter() - start
+    if report.status not in (["failed", "error"] if file.name.startswith("wrong") else ["passed"]):
+        sys.exit(f"Exercise {card.number}, {file.name}: {report.status_words}. {report.finding.headline}.")
+    return taken
+
+
+def measure(card: Card, scratch: Path, launcher: Launcher, rounds: int, most_wrong: int | None) -> list[str]:
+    right = right_files(card, scratch / card.stem)
+    wrong = sorted(CORPUS.glob(f"{card.number:02}/wrong--*.py"))[:most_wrong]
+    files = [*right.values(), *wrong]
+    with launcher.worker([library for file in files for library in libraries_for(file)]):
+        pass  # The launcher now has their libraries.
+    times = medians({file: partial(seconds, file, card, launcher) for file in files}, rounds)
+    typical, slowest = statistics.median(times[file] for file in wrong), max(times[file] for file in wrong)
+    ratio = typical / times[right["reference"]]
+    return [
+        str(card.number),
+        *(f"{times[right[kind]] * 1000:.0f}" if kind in right else "" for kind in RIGHT_KINDS),
+        f"{typical * 1000:.0f}",
+        f"{slowest * 1000:.0f}",
+        target(f"{max(times.values()):.2f}", max(times.values()) < 1),
+        target(f"{ratio:.1f}", ratio <= 1.5),
+    ]
+
+
+def main(scratch: Path, quick: bool) -> None:
+    rounds, most_wrong = (1, 1) if quick else (3, None)
+    with launch() as launcher:
+        rows = [measure(card, scratch, launcher, rounds, most_wrong) for card in find_pack().cards.values()]
+    print_table(
+        "Each exercise, with the libraries loaded",
+        [
+            "exercise",
+            *RIGHT_KINDS,
+            "wrong, median",
+            "wrong, slowest",
+            "all under 1 s",
+            "wrong / right, at most 1.5",
+        ],
+        rows,
+        f"Milliseconds from file to verdict, without the page; medians of {rounds} interleaved runs. The notebook "
+        "and the larger files hold the reference: x10 is the starter and the solution, ten times over. The other "
+        "solutions are from tests/corpus. The ratio is that of the median wrong solution to the reference, so it "
+        "includes any difference in the solutions' own speed.",
+    )
