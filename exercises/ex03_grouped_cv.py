@@ -1,11 +1,13 @@
 """Keep each subject in one fold
 
+Cross-validation deals the data into groups, called *folds*, and predicts each from a fit to the others.
 When each person is measured several times, their rows are alike. Deal the *rows* into folds, and the
 model meets every person in training before it is asked to predict them. The error then tells you
 about people it knows, and the question is usually about new ones.
 
 Write `grouped_cv(data, formula, group, k, seed)`. The column named by `group` says which subject
-each row belongs to. Subjects have unequal numbers of rows, which need not lie together.
+each row belongs to. Subjects have unequal numbers of rows, which need not lie together, and the rows'
+index may be shuffled or have gaps.
 
 1. Deal the *subjects* at random into `k` folds, whose numbers of subjects differ by at most one.
    The same `seed` must give the same folds, and another seed other folds.

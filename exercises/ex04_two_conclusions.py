@@ -6,11 +6,12 @@ sure we are. A prediction is about the whole procedure of fitting: how far off i
 coefficient can be pinned down well in a model that predicts poorly, and the other way round.
 
 Write `two_conclusions(data, formula, term, fold)`. `term` names a numeric predictor in the formula, and
-`fold` is an array with each row's fold label. Return a dict with:
+`fold` is an array with each row's fold label; the labels need not start at 0. Return a dict with:
 
-- `estimate`, `ci_low`, `ci_high`: the coefficient of `term` and its 95% t interval, from a fit to all rows.
-- `cv_mse`: the cross-validated mean squared error of the formula. Predict each fold from a fit to the
-  other folds; then pool the squared errors, or average the folds' means.
+- `estimate`, `ci_low`, `ci_high`: the coefficient of `term` and its 95% t interval, from a fit to all
+  rows. `fit.conf_int()` has the intervals.
+- `cv_mse`: the cross-validated mean squared error, as in exercise 5 but with no root. Predict each fold
+  from a fit to the other folds; then pool the squared errors, or average the folds' means.
 """
 
 from collections.abc import Iterator
@@ -86,7 +87,8 @@ def cases(seed: int) -> Iterator[Case]:
     yield Case("18 rows, the term last", data=data, formula=formula, term=z, fold=draw.folds(18, 3))
 
     data, (y, x, z, kind) = draw.table(70, 2, text=True, scrambled=True)
-    formula, fold = f"{y} ~ {x} + {z} + {kind} + I({x}**2)", draw.folds(70, 4, first=2, uneven=True)
+    data, x = data.rename(columns={x: f"{z}_after"}), f"{z}_after"
+    formula, fold = f"{y} ~ {z} + {x} + {kind} + I({x}**2)", draw.folds(70, 4, first=2, uneven=True)
     yield Case("a text predictor, shuffled index", data=data, formula=formula, term=z, fold=fold)
 
 

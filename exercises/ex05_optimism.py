@@ -12,6 +12,7 @@ not start at 0. Return a dict with:
   the root of their average MSE: any of the three is right.
 
 An RMSE is `sqrt(mean((observed - predicted)**2))`: the size of a typical miss, in the outcome's units.
+The outcome is the name before the formula's `~`. The rows' index may be shuffled or have gaps.
 """
 
 from collections.abc import Iterator

@@ -5,8 +5,9 @@ model learnt carries over to new rows. When the training error sinks while the v
 the model is *overfitting*: spending its freedom on noise that will not come again.
 
 Write `optimism_gaps(data, formulas, fold)`. `formulas` is a dict from a model's name to its formula, and
-`fold` is an array with each row's fold label. Use those same folds for every model, so that the luck of
-the deal favours none of them. Return a DataFrame, indexed by the models' names, with:
+`fold` is an array with each row's fold label; the labels need not start at 0. Use those same folds for
+every model, so that the luck of the deal favours none of them. Return a DataFrame, indexed by the
+models' names, with:
 
 - `train_rmse`: the RMSE of a fit to all the rows, on those rows.
 - `cv_rmse`: the cross-validated RMSE, as in exercise 5.

@@ -5,8 +5,8 @@ charge for each term, but are still worked out from the training rows. To learn 
 better, let each one predict rows that it has not seen. Prefer the simpler unless the larger does better.
 
 Write `better_predictor(data, formulas, fold)`. `formulas` is a dict from a model's name to its formula,
-and `fold` is an array with each row's fold label. Cross-validate every model on those same folds, and
-return the *name* of the one with the lowest MSE or RMSE.
+and `fold` is an array with each row's fold label; the labels need not start at 0. Cross-validate every
+model on those same folds, and return the *name* of the one with the lowest MSE or RMSE.
 
 A real report gives more than the winner: the loss, how the rows were split, whom the predictions are
 for, how large the difference is, and where the worst misses lie. One comparison on one sample is no
@@ -43,7 +43,6 @@ HINTS = [
 ]
 
 exercise = Exercise(returns=Single("choice", Name()))
-exercise.clue(probes.fold_labels)
 
 
 @exercise.starter
@@ -89,6 +88,7 @@ def verdicts(data: Frame, formulas: dict[str, str], fold: Array) -> list[str]:
         named = [-by_fold.mean(), -fits.r_squared(X, y), -fits.adjusted_r_squared(X, y), aic]
         other_scores = [by_fold[0], by_fold[-1], by_fold[1:].mean(), by_fold[:-1].mean(), by_fold.max()]
         other_scores += [np.median(by_fold), abs(missed).mean()]
+        other_scores += [np.mean(by_fold / [y[fold == label].var() for label in np.unique(fold)])]
         running = np.mean([np.mean(earlier**2) for earlier in errors.values()])
         scores.append([by_fold.mean(), *named, *other_scores, running, place, -place, X.shape[1]])
     ranked = [{name: rule.rmse(missed, fold) for name, missed in errors.items()} for rule in RMSE_RULES]
@@ -148,7 +148,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield until_sound(lambda: misleading_fit(draw, banded=True))
 
     # A name says little, so take contests until each way of choosing has differed from the first five.
-    alike = {(i, j) for i in range(5) for j in range(i + 1, 16)}
+    alike = {(i, j) for i in range(5) for j in range(i + 1, 17)}
     for number in itertools.count(1):
 
         def telling(number: int = number) -> Case:
@@ -204,9 +204,15 @@ def lowest_aic(data: Frame, formulas: dict[str, str], fold: Array) -> str:
     return lowest(fits.aic, data, formulas)
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def leaves_one_out(data: Frame, formulas: dict[str, str], fold: Array) -> str:
     return winner(data, formulas, np.arange(len(data)))
+
+
+@exercise.clue
+def is_not_a_name(attempt: Attempt) -> str | None:
+    known = attempt.answer["choice"] in attempt.case.formulas
+    return None if known else "A clue: return the model's name, which is one of the keys of `formulas`."
 
 
 @exercise.stakes

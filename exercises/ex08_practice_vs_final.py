@@ -162,7 +162,7 @@ def stops_at_the_mean(train: Frame, test: Frame, outcome: str, predictors: list[
     return pd.DataFrame(scores(train, test, outcome, predictors)) ** 2
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def walks_city_blocks(train: Frame, test: Frame, outcome: str, predictors: list[str]) -> Any:
     return scores(train, test, outcome, predictors, power=1)
 

@@ -5,19 +5,20 @@ a predictive model by lowering the cross-validated error. One deal of folds can 
 so repeat the comparison on several.
 
 Write `worth_keeping(data, formula, candidate, folds)`. `candidate` is one term, and the larger model is
-`formula + " + " + candidate`. `folds` is a *list* of arrays, each with a fold label for every row.
-Return a dict with:
+`formula + " + " + candidate`. `folds` is a *list* of arrays, each with a fold label for every row;
+the labels need not start at 0. Return a dict with:
 
 - `r2_gain`: the training R² of the larger model minus that of the smaller.
 - `cv_change`: for each array, the larger model's cross-validated RMSE minus the smaller's; then the mean
-  of those differences.
+  of those differences. Any of the three RMSEs of exercise 5 is right.
 - `keep`: `True` if `cv_change` is below zero.
 
 Respect *hierarchy* when you try terms of your own: offer `I(x**2)` or `x:z` only to a model that already
 has `x` and `z`, and leave those in.
 """
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ from checker.authoring import (
     Number,
     Option,
     Record,
+    Redraw,
     require,
     until_sound,
 )
@@ -47,7 +49,7 @@ HINTS = [
     "difference in `.rsquared` between two fits to all the rows.",
 ]
 
-exercise = Exercise(returns=Record(r2_gain=Number(1.5e-4), cv_change=Number(1.5e-4), keep=Flag()))
+exercise = Exercise(returns=Record(r2_gain=Number(), cv_change=Number(), keep=Flag()), practice_seed=11)
 
 
 @exercise.starter
@@ -101,52 +103,56 @@ def verdict(data: Frame, formula: str, candidate: str, folds: list[Array], rule:
     }
 
 
-def clear_case(name: str, holds: Callable[[Array], Any], **arguments: Any) -> Case:
-    for rule in RMSE_RULES:
-        require(holds(changes(**arguments, rule=rule)), f"{name}, however the folds are combined")
-    return Case(name, **arguments)
-
-
 @exercise.example("curvature", curvature)
 def a_curve(data: Frame) -> Case:
     folds = [course_folds(len(data), 4, repeat) for repeat in range(3)]
-    arguments = {"data": data[["x", "y"]], "formula": "y ~ x", "candidate": "I(x**2)", "folds": folds}
-    return clear_case("curvature", lambda change: change.mean() < -0.02, **arguments)
+    case = Case("curvature", data=data[["x", "y"]], formula="y ~ x", candidate="I(x**2)", folds=folds)
+    require(
+        all(changes(**case.arguments, rule=rule).mean() < -0.02 for rule in RMSE_RULES),
+        "the curve clearly helps",
+    )
+    return case
+
+
+def dissenting(case: Case, signs: list[int], low: float, high: float) -> Case:
+    """Keep those of the case's deals whose changes have these signs, and a mean from `low` to `high`."""
+    by_rule = np.array([changes(**case.arguments, rule=rule) for rule in RMSE_RULES])
+    sides = {sign: np.flatnonzero((sign * by_rule > 0.002).all(axis=0)) for sign in (-1, 1)}
+    for deals in itertools.product(*(sides[sign] for sign in signs)):
+        means = by_rule[:, deals].mean(axis=1)
+        if len(set(deals)) == len(deals) and low < means.min() and means.max() < high:
+            return case.but(folds=[case.folds[deal] for deal in deals])
+    raise Redraw("some deals disagree with the mean")
 
 
 @exercise.cases
 def cases(seed: int) -> Iterator[Case]:
+    """Single deals and a vote among deals all get the decision wrong somewhere, each in its own way."""
     draw = Draw(seed)
 
-    def tempting_noise() -> Case:
-        data, (y, x, kind) = draw.table(24, 1, text=True)
-        data[kind] = draw.sample(np.resize(["red", "green", "blue"], 24))
-        arguments: dict[str, Any] = {"data": data, "formula": f"{y} ~ {x}", "candidate": kind}
-        require(gain(**arguments) > 0.06, "R² gains a good deal")
-        folds = [draw.folds(24, 3) for _ in range(3)]
-        for fold in folds:
-            fits.require_well_scaled(f"{y} ~ {x} + {kind}", data, fold)
-        return clear_case(
-            "noise that lifts R²",
-            lambda change: change.mean() > 0.02 > -0.01 > change.min(),
-            **arguments,
-            folds=folds,
+    def tempting_noise(name: str, n: int, signs: list[int]) -> Case:
+        data, (y, x, kind) = draw.table(n, 1, text=True)
+        data[kind] = draw.sample(np.resize(["red", "green", "blue"], n))
+        require(0.06 < gain(data, f"{y} ~ {x}", kind) < 0.15, "R² gains a good deal")
+        folds = [draw.folds(n, 3) for _ in range(12)]
+        case = dissenting(
+            Case(name, data=data, formula=f"{y} ~ {x}", candidate=kind, folds=folds), signs, 0.02, 9
         )
+        for fold in case.folds:
+            fits.require_well_scaled(f"{y} ~ {x} + {kind}", data, fold)
+        return case
 
     def modest_signal() -> Case:
         (y, x, z), X = draw.names(3), draw.predictors(40, 2)
-        outcome = 12 * X.sum(axis=1) + 0.35 * X.prod(axis=1) + draw.rnorm(40, sd=2)
+        outcome = 3 * X.sum(axis=1) + 0.07 * X.prod(axis=1) + draw.rnorm(40, sd=0.45)
         data = draw.frame({y: outcome.round(3), x: X[:, 0], z: X[:, 1]}, scrambled=True)
-        folds = [draw.folds(40, 3, first=2, uneven=True) for _ in range(4)]
+        folds = [draw.folds(40, 4, first=2, uneven=True) for _ in range(12)]
         arguments = {"data": data, "formula": f"{y} ~ {x} + {z}", "candidate": f"{x}:{z}", "folds": folds}
-        return clear_case(
-            "a small real gain, shuffled index",
-            lambda change: change.mean() < -0.02 < 0.01 < change[0],
-            **arguments,
-        )
+        return dissenting(Case("a small real gain, shuffled index", **arguments), [1, 1, -1], -0.009, -0.002)
 
-    yield until_sound(tempting_noise, tries=1000)
-    yield until_sound(modest_signal, tries=1000)
+    yield until_sound(lambda: tempting_noise("noise that lifts R²", 24, [1, -1, 1, 1]))
+    yield until_sound(lambda: tempting_noise("noise that most deals favour", 27, [1, -1, -1]))
+    yield until_sound(modest_signal)
 
 
 @exercise.mistake("keeps-on-r2", enough=[0, 0.01])
@@ -193,13 +199,18 @@ def scores_the_full_fit(data: Frame, formula: str, candidate: str, folds: list[A
     return decided_by(changes(data, formula, candidate, folds, rule, "all rows").mean())
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def pools_the_repeats(data: Frame, formula: str, candidate: str, folds: list[Array]) -> Any:
     smaller, larger = (
         fits.rmse(np.array([cv_errors(model, data, fold) for fold in folds]))
         for model in (formula, f"{formula} + {candidate}")
     )
     return decided_by(larger - smaller)
+
+
+@exercise.also_wrong()
+def takes_a_vote(data: Frame, formula: str, candidate: str, folds: list[Array]) -> Any:
+    return {"keep": np.median(changes(data, formula, candidate, folds, fits.POOLED)) < 0}
 
 
 @exercise.lesson

@@ -10,7 +10,7 @@ Write `split_rows(data, test_fraction, seed)`. Return the pair `(train, test)` o
 - the rows are chosen at random. The same `seed` gives the same split, and another seed another one.
 
 `np.random.default_rng(seed)` makes a random generator from a seed, much as `set.seed` does in R. You
-may keep the rows' index or reset it.
+may keep the rows' index or reset it, but do not count on its being 0, 1, 2, ...
 """
 
 from collections import Counter
@@ -33,7 +33,7 @@ HINTS = [
     "With `size = round(len(data) * test_fraction)`, the test rows are `order[:size]` and the training rows are "
     "`order[size:]`. Return the training part first.",
 ]
-MANY = "240 rows, seed 0"
+MANY, FEW = "240 rows, seed 0", "8 rows"
 
 exercise = Exercise(returns=Frames("train", "test"))
 
@@ -54,6 +54,7 @@ def shuffles_and_cuts(data: Frame, test_fraction: float, seed: int) -> tuple[Fra
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
     yield Case("study habits", data=studyhabits(), test_fraction=0.2, seed=COURSE_SEED)
+    yield Case(FEW, data=draw.table(8, 1)[0], test_fraction=0.5, seed=draw.seed())
     yield Case("13 rows", data=draw.table(13, 1)[0], test_fraction=0.3, seed=draw.seed())
     yield Case(MANY, data=draw.table(240, 1, text=True)[0], test_fraction=0.35, seed=0)
     yield Case(
@@ -135,6 +136,27 @@ def shuffles(attempt: Attempt) -> str | None:
     return None if keeps_rows_intact(attempt) else dealing.unshuffled(attempt, in_test, "rows")
 
 
+@exercise.check("Any row can land in either part", on=FEW, weight=0.25)
+def gives_every_row_a_chance(attempt: Attempt) -> str | None:
+    """A fair split fails this about once in a hundred million checks."""
+    seen: set[tuple[int, bool]] = set()
+    for seed in range(45):
+        seen |= set(enumerate(in_test(attempt.again(seed=seed))))
+        if len(seen) == 2 * len(attempt.case.data):
+            return None
+    row, held_out = next(pair for pair in sorted(seen) if (pair[0], not pair[1]) not in seen)
+    return f"the row at position {row} is {'always' if held_out else 'never'} held out, over 45 seeds."
+
+
+@exercise.check("Early and late rows are held out alike", on=MANY, weight=0.25)
+def favours_no_end(attempt: Attempt) -> str | None:
+    chosen = np.array([in_test(attempt.again(seed=seed)) for seed in range(8)])
+    early, late = (half.mean() for half in np.array_split(chosen, 2, axis=1))
+    if abs(early - late) < 6.5 / np.sqrt(chosen.size):
+        return None
+    return f"{early:.0%} of the first half of the rows is held out, and {late:.0%} of the second half."
+
+
 def cut(data: Frame, test_fraction: float, seed: int) -> tuple[Frame, Frame]:
     order, size = Draw(seed).sample(len(data)) - 1, round(len(data) * test_fraction)
     return data.iloc[order[size:]], data.iloc[order[:size]]
@@ -192,13 +214,19 @@ def takes_a_block(data: Frame, test_fraction: float, seed: int, rotates: bool) -
     return data.iloc[order[size:]], data.iloc[order[:size]]
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def tosses_a_coin_for_each_row(data: Frame, test_fraction: float, seed: int) -> Any:
     chosen = Draw(seed).runif(len(data)) < test_fraction
     return data[~chosen], data[chosen]
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
+def spares_the_last_row(data: Frame, test_fraction: float, seed: int) -> Any:
+    test = data.iloc[Draw(seed).sample(len(data) - 1, round(len(data) * test_fraction)) - 1]
+    return data.drop(test.index), test
+
+
+@exercise.also_wrong()
 def drops_a_column(data: Frame, test_fraction: float, seed: int) -> Any:
     return cut(data.iloc[:, 1:], test_fraction, seed)
 

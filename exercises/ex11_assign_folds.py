@@ -123,7 +123,7 @@ def only_rotates(n: int, k: int, seed: int, in_blocks: bool) -> Any:
     return np.roll(np.sort(dealt) if in_blocks else dealt, seed)
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def rounds_up(n: int, k: int, seed: int) -> Any:
     return Draw(seed).folds(n + -n % k, k)
 

@@ -9,6 +9,8 @@ formula. `fold` is an array with each row's fold label; the labels need not star
 folds for every model. `smf.ols(formula, train).fit().predict(test)` fits and predicts.
 
 Return a DataFrame with a column for each model and a row for each row of `data`, in the same order.
+The rows' index may be shuffled or have gaps.
+
 The first case is the chapter's example, with the same data and folds as R gives.
 """
 
@@ -112,8 +114,8 @@ def leaves_folds_blank(attempt: Attempt) -> bool:
 def assumes_the_labels(data: Frame, formulas: dict[str, str], fold: Array, first: int, blank: float) -> Any:
     """A fold is never predicted
 
-    Its rows still hold the NaN or 0 that you started with. Your loop assumes what the labels are, but they may
-    run from 0 or from 1, and there may be any number of them.
+    That fold's rows still hold the NaN or 0 that you started with. Your loop assumes what the labels are, but
+    they may run from 0 or from 1, and there may be any number of them.
 
     Loop over the labels that are really there: `for j in np.unique(fold)`.
     """

@@ -4,8 +4,8 @@ Filling a missing value with its column's mean is a small model of its own, beca
 from data. Whatever is learnt from data, be it a mean, a scale or a choice of columns, belongs to the
 training step. Learn it from the held-out rows too, and they are no longer unseen. That is *leakage*.
 
-Write `cv_with_imputation(data, outcome, predictors, fold)`. The columns named in `predictors` have
-missing values, and `fold` is an array with each row's fold label. For each fold:
+Write `cv_with_imputation(data, outcome, predictors, fold)`. `outcome` names a column, and `predictors`
+is a list of columns that have missing values. `fold` is an array with each row's fold label. For each fold:
 
 1. Work out each predictor's mean in the training part.
 2. Fill the gaps in *both* parts with those means.

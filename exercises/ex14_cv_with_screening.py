@@ -4,8 +4,9 @@ Among many candidates, some will be correlated with the outcome by chance. Pick 
 and cross-validation will praise them, because the held-out rows helped to pick them. The search is part
 of the fitting, so it has to be done afresh in every fold, on the training part alone.
 
-Write `cv_with_screening(data, outcome, keep, fold)`. Every column but `outcome` is a numeric candidate,
-and there may be more columns than rows. `fold` is an array with each row's fold label. For each fold:
+Write `cv_with_screening(data, outcome, keep, fold)`. `outcome` names a column. Every other column is
+a numeric candidate, and there may be more columns than rows. `keep` is how many of them to use, and
+`fold` is an array with each row's fold label. For each fold:
 
 1. In the training part, find the `keep` columns with the largest *absolute* correlation with the outcome.
 2. Fit least squares, with an intercept, on those columns, and predict the held-out part.
@@ -19,8 +20,8 @@ from typing import Any
 import numpy as np
 
 from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, PerRow, require, until_sound
-from exercises.kit import misconceptions, plots, probes
-from exercises.kit.drawing import Draw
+from exercises.kit import misconceptions, plots, probes, ranking
+from exercises.kit.drawing import Draw, rearranged
 from exercises.kit.fits import coefficients, correlations, rmse, stacked, with_intercept
 from simulations.datasets import wide
 
@@ -62,15 +63,15 @@ def screened_cv(
     fold: Array,
     screen_on: str = "train",
     fit_to: str = "train",
-    signed: bool = False,
+    strength: ranking.Strength = ranking.absolute_r,
 ) -> Array:
     X, y = data.drop(columns=outcome).to_numpy(), data[outcome].to_numpy()
     prediction = np.zeros(len(y))
     for label in np.unique(fold):
         test = fold == label
         rows = {"train": ~test, "all": test | ~test}
-        r = correlations(X[rows[screen_on]], y[rows[screen_on]])
-        chosen = with_intercept(X[:, np.argsort(-r if signed else -abs(r))[:keep]])
+        best = np.argsort(-strength(X[rows[screen_on]], y[rows[screen_on]]))[:keep]
+        chosen = with_intercept(X[:, best])
         prediction[test] = chosen[test] @ coefficients(chosen[rows[fit_to]], y[rows[fit_to]])
     return prediction
 
@@ -106,6 +107,7 @@ def cases(seed: int) -> Iterator[Case]:
 
     def made_up(name: str, fold: Array, count: int, keep: int, scrambled: bool) -> Case:
         data, (y, *_) = draw.table(len(fold), count, scrambled=scrambled)
+        data = rearranged(data, y, slice(None), strongest_first=scrambled)
         return clear_case(name, data, y, keep, fold)
 
     yield until_sound(pure_noise)
@@ -128,7 +130,7 @@ def screens_once(data: Frame, outcome: str, keep: int, fold: Array) -> Any:
 
 @exercise.mistake(misconceptions.SIGNED_CORRELATION)
 def ranks_by_r(data: Frame, outcome: str, keep: int, fold: Array) -> Any:
-    return screened_cv(data, outcome, keep, fold, signed=True)
+    return screened_cv(data, outcome, keep, fold, strength=correlations)
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, screen_on=["all", "train"])
@@ -139,6 +141,11 @@ def fits_all_rows(data: Frame, outcome: str, keep: int, fold: Array, screen_on: 
 @exercise.mistake(misconceptions.ROW_ORDER, fits=misconceptions.same_values_reordered)
 def stacks_folds(data: Frame, outcome: str, keep: int, fold: Array) -> Any:
     return stacked(screened_cv(data, outcome, keep, fold), fold)
+
+
+@exercise.also_wrong(strength=ranking.CARELESS)
+def ranks_otherwise(data: Frame, outcome: str, keep: int, fold: Array, strength: ranking.Strength) -> Any:
+    return screened_cv(data, outcome, keep, fold, strength=strength)
 
 
 @exercise.clue

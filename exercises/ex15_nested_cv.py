@@ -9,7 +9,8 @@ Write `nested_cv(data, formulas, fold)`. `formulas` is a dict from a model's nam
 
 1. Set its rows aside.
 2. On the remaining rows, cross-validate every model, using their own labels as the *inner* folds.
-3. Choose the model with the lowest MSE, fit it to all the remaining rows, and predict the outer fold.
+3. Choose the model with the lowest MSE, pooled or averaged over the inner folds. Fit it to all the
+   remaining rows, and predict the outer fold.
 
 Return a DataFrame with a row for each row of `data`, in the same order, and the columns `chosen` (the
 name of the model that predicted it) and `prediction`.
@@ -44,7 +45,7 @@ HINTS = [
     "`data[fold != j]`, and fill `chosen[fold == j]` and `prediction[fold == j]`.",
 ]
 
-exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()))
+exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()), practice_seed=7)
 exercise.clue(probes.fold_labels)
 
 # Scores a model, given its design, the response, the fold labels and which rows are the outer fold.
@@ -110,6 +111,14 @@ def winners_and_nested_rmse(case: Case, prediction: Array) -> tuple[float, float
     return plain, rmse(fits.observed(next(iter(case.formulas.values())), case.data) - prediction)
 
 
+def agreed(case: Case) -> Case:
+    choices = [
+        choosing_by(inner_error(rule), **case.arguments, margin=0.005)["chosen"] for rule in RMSE_RULES
+    ]
+    require(len(set(map(tuple, choices))) == 1, "every way of combining the folds agrees")
+    return case
+
+
 @exercise.cases
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
@@ -132,10 +141,17 @@ def cases(seed: int) -> Iterator[Case]:
         require(plain < 0.98 * honest, "the winner's error is optimistic")
         for rival in rivals:
             require((rival(**case.arguments)["chosen"] != right["chosen"]).any(), "a rival chooses otherwise")
-        for rule in RMSE_RULES[1:]:
-            chosen = choosing_by(inner_error(rule), **case.arguments, margin=0.005)["chosen"]
-            require((chosen == right["chosen"]).all(), "every way of combining the folds agrees")
-        return case
+        return agreed(case)
+
+    def banded() -> Case:
+        """The given folds prefer the line, any other folds the curve, and the training fit the clutter."""
+        y, x, *noise = draw.names(8)
+        values = draw.runif(54, 0, 6).round(3)
+        columns = {y: (20 + 6 * np.tanh(values - 2.2) + draw.rnorm(54, sd=0.7)).round(3), x: values}
+        data = draw.frame(columns | dict(zip(noise, draw.predictors(54, 6).T, strict=True)))
+        curve = f"{y} ~ {x} + I({x}**2)"
+        formulas = {"curve": curve, "clutter": " + ".join([curve, *noise]), "line": f"{y} ~ {x}"}
+        return agreed(Case(probes.BANDS, data=data, formulas=formulas, fold=values.argsort().argsort() // 18))
 
     yield until_sound(
         lambda: contest("three close models", draw.folds(48, 4, first=1), 3, [leaks_inward, one_inner_fold])
@@ -143,8 +159,11 @@ def cases(seed: int) -> Iterator[Case]:
     yield until_sound(lambda: contest("two models, 21 rows", draw.folds(21, 3), 2, [peeks, trusts_the_fit]))
     uneven = draw.folds(45, 3, first=2, uneven=True)
     yield until_sound(
-        lambda: contest("uneven folds, shuffled index", uneven, 3, [absolute_errors], scrambled=True)
+        lambda: contest(
+            "uneven folds, shuffled index", uneven, 3, [absolute_errors, averages_r2], scrambled=True
+        )
     )
+    yield until_sound(banded)
 
 
 @exercise.mistake("selects-on-all", rule=MEAN_RULES)
@@ -197,7 +216,7 @@ def stacks_folds(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     return {name: stacked(values, fold) for name, values in nested(data, formulas, fold).items()}
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def leaks_inward(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     """The inner fits are trained on the outer fold as well."""
     return choosing_by(
@@ -205,7 +224,7 @@ def leaks_inward(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     )
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def one_inner_fold(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
         errors = y[~outer] - held_out(X[~outer], y[~outer], fold[~outer])
@@ -214,10 +233,31 @@ def one_inner_fold(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     return choosing_by(score, data, formulas, fold)
 
 
-@exercise.also_wrong
+@exercise.also_wrong()
 def absolute_errors(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
         return float(abs(y[~outer] - held_out(X[~outer], y[~outer], fold[~outer])).mean())
+
+    return choosing_by(score, data, formulas, fold)
+
+
+@exercise.also_wrong()
+def averages_r2(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
+    """What scikit-learn's cross_val_score does when it is given no `scoring`."""
+
+    def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
+        X, y, fold = X[~outer], y[~outer], fold[~outer]
+        spreads = [y[fold == label].var() for label in np.unique(fold)]
+        return float(np.mean(fits.fold_means((y - held_out(X, y, fold)) ** 2, fold) / spreads))
+
+    return choosing_by(score, data, formulas, fold)
+
+
+@exercise.also_wrong(k=[3, 5, 10])
+def own_inner_folds(data: Frame, formulas: dict[str, str], fold: Array, k: int) -> Any:
+    def score(X: Array, y: Array, _: Array, outer: Array) -> float:
+        X, y = X[~outer], y[~outer]
+        return rmse(y - held_out(X, y, np.arange(len(y)) * k // len(y)))
 
     return choosing_by(score, data, formulas, fold)
 

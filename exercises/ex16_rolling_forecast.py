@@ -153,6 +153,14 @@ def stacks_periods(data: Frame, formula: str, time: str, warmup: int) -> Any:
 
 
 @exercise.clue
+def misplaces_the_warmup(attempt: Attempt) -> str | None:
+    theirs, right = (np.isnan(answer["prediction"]).sum() for answer in (attempt.answer, attempt.expected))
+    if theirs == right:
+        return None
+    return f"A clue: {theirs} of your values are NaN, and the {attempt.case.warmup} warm-up periods have {right} rows."
+
+
+@exercise.clue
 def leaks(attempt: Attempt) -> str | None:
     period = attempt.case.data[attempt.case.time].to_numpy()
     return probes.leak(attempt, attempt.case.formula.split()[0], period == period.max())

@@ -8,7 +8,8 @@ A model for `log(y)` has a likelihood for `log(y)`, so its printed AIC cannot be
 model for `y`. To turn a density for `log(y)` into one for `y`, multiply it by `1 / y`, the derivative of
 the logarithm. Over all the rows, the log-likelihood therefore falls by `sum(log(y))`.
 
-Write `comparable_aic(data, outcome, predictors)`, where the outcome is positive. Return a dict with:
+Write `comparable_aic(data, outcome, predictors)`. `outcome` names a positive column, and `predictors`
+is a list of names. Both models have an intercept. Return a dict with:
 
 - `raw`: the AIC of the linear model for the outcome.
 - `log`: the AIC of the linear model for its natural logarithm, as a likelihood for the outcome itself.
@@ -50,7 +51,8 @@ COUNTS = [
     ),
 ]
 
-exercise = Exercise(returns=Record(raw=Number(5e-4), log=Number(5e-4)))
+# An MSE rounded to four decimals moves an AIC by a few hundredths.
+exercise = Exercise(returns=Record(raw=Number(0.06, 0), log=Number(0.06, 0)))
 
 
 @exercise.starter
@@ -83,8 +85,8 @@ def cases(seed: int) -> Iterator[Case]:
     yield Case("rents", data=skewed(), outcome="rent", predictors=["area", "distance"])
 
     data, (y, x) = draw.table(15, 1)
-    data[y] = np.exp(-3 + 0.3 * data[x] + draw.rnorm(15, sd=0.4)).round(4)
-    yield Case("15 rows, outcomes below 1", data=data, outcome=y, predictors=[x])
+    data[y] = np.exp(0.5 * (data[x] - data[x].mean()) + draw.rnorm(15, mean=-0.7)).round(4)
+    yield Case("15 rows, most outcomes below 1", data=data, outcome=y, predictors=[x])
 
     data, (y, *predictors) = draw.table(34, 3, scrambled=True)
     data[y] += 60
@@ -136,6 +138,12 @@ def counts_two_ways(data: Frame, outcome: str, predictors: list[str], as_in_r: s
     Work both out the same way: both from `fit.aic`, or both from your own formula.
     """
     return {as_in_r: both(data, outcome, predictors, COUNTS[1])[as_in_r]}
+
+
+@exercise.stakes
+def the_gap(attempt: Attempt) -> str:
+    theirs, right = (answer["raw"] - answer["log"] for answer in (attempt.answer, attempt.expected))
+    return f"What counts is `raw` minus `log`: yours is {theirs:.2f}, and should be {right:.2f}."
 
 
 def as_printed(attempt: Attempt) -> float:

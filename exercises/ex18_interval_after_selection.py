@@ -5,13 +5,14 @@ strongest, and you have picked the one whose noise ran furthest your way, so its
 too often clear of zero. Cross-validating the predictions does not mend that. Splitting the rows does:
 explore with some, and estimate with the others.
 
-Write `interval_after_selection(data, outcome, explore)`. Every column but `outcome` is a numeric
-candidate, and `explore` is an array of True and False, one for each row.
+Write `interval_after_selection(data, outcome, explore)`. `outcome` names a column, and every other
+column is a numeric candidate. `explore` is an array of True and False, one for each row.
 
 1. On the `explore` rows, choose the column with the largest absolute correlation with the outcome.
 2. On the *other* rows, regress the outcome on that one column, with an intercept.
 
-Return a dict with `chosen` (the column's name), and `ci_low` and `ci_high`: the 95% t interval of its slope.
+Return a dict with `chosen` (the column's name), and `ci_low` and `ci_high`: the 95% t interval of its
+slope, which `fit.conf_int()` gives.
 """
 
 from collections.abc import Iterator
@@ -31,8 +32,8 @@ from checker.authoring import (
     require,
     until_sound,
 )
-from exercises.kit import fits, misconceptions, plots
-from exercises.kit.drawing import Draw
+from exercises.kit import fits, misconceptions, plots, ranking
+from exercises.kit.drawing import Draw, rearranged
 from exercises.kit.fits import correlations, with_intercept
 from simulations.datasets import wide
 
@@ -65,13 +66,12 @@ def choose_and_estimate(
     outcome: str,
     choose_on: Any,
     estimate_on: Any,
-    signed: bool = False,
+    strength: ranking.Strength = ranking.absolute_r,
     multiplier: float | None = None,
 ) -> dict[str, Any]:
     candidates, y = data.drop(columns=outcome), data[outcome].to_numpy()
     X = candidates.to_numpy()
-    r = correlations(X[choose_on], y[choose_on])
-    best = int(np.argmax(r if signed else abs(r)))
+    best = int(np.argmax(strength(X[choose_on], y[choose_on])))
     slope, se = fits.slope_and_se(with_intercept(X[estimate_on, best]), y[estimate_on], 1)
     margin = se * (multiplier or fits.t_quantile(len(y[estimate_on]) - 2))
     return {"chosen": candidates.columns[best], "ci_low": slope - margin, "ci_high": slope + margin}
@@ -93,25 +93,29 @@ def covers_zero(answer: dict[str, Any]) -> bool:
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
 
-    def clear_case(name: str, data: Frame, outcome: str, exploring: int, negative: bool) -> Case:
-        explore = draw.sample(np.arange(len(data)) < exploring)
-        r = correlations(data.drop(columns=outcome).to_numpy()[explore], data[outcome].to_numpy()[explore])
-        second, first = np.sort(abs(r))[-2:]
-        require(first > second + 0.01 and (first in -r) == negative, "one column is clearly the strongest")
+    def clear_case(name: str, data: Frame, outcome: str, explore: Array) -> Case:
+        X, y = data.drop(columns=outcome).to_numpy(), data[outcome].to_numpy()
+        second, first = np.sort(ranking.absolute_r(X[explore], y[explore]))[-2:]
+        require(first > second + 0.01, "one column is clearly the strongest")
         return Case(name, data=data, outcome=outcome, explore=explore)
 
     def pure_noise() -> Case:
-        case = clear_case(
-            "pure noise", wide(seed=draw.seed(), n=60, predictors=40, signals=0, noise_sd=4), "y", 30, False
-        )
+        data = wide(seed=draw.seed(), n=60, predictors=40, signals=0, noise_sd=4)
+        case = clear_case("pure noise", data, "y", draw.sample(np.arange(60) < 30))
         right, reused = on_separate_rows(**case.arguments), both_on_all(**case.arguments)
         require(covers_zero(right) and not covers_zero(reused), "only reusing the rows finds an effect")
-        require(right["chosen"] != reused["chosen"], "the choice depends on the rows")
+        by_ranks = ranks_otherwise(**case.arguments, strength=ranking.rank_correlation)
+        require(right["chosen"] not in (reused["chosen"], by_ranks["chosen"]), "the choice is a close one")
         return case
 
     def made_up(name: str, n: int, count: int, exploring: int, scrambled: bool) -> Case:
         data, (y, *_) = draw.table(n, count, scrambled=scrambled)
-        return clear_case(name, data, y, exploring, negative=True)
+        explore = draw.sample(np.arange(n) < exploring)
+        case = clear_case(name, rearranged(data, y, explore, strongest_first=scrambled), y, explore)
+        require(
+            on_separate_rows(**case.arguments) != ranks_by_r(**case.arguments), "the strongest is negative"
+        )
+        return case
 
     yield until_sound(pure_noise)
     yield until_sound(lambda: made_up("16 rows", 16, 2, 9, scrambled=False))
@@ -167,12 +171,17 @@ def chooses_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
 
 @exercise.mistake(misconceptions.SIGNED_CORRELATION)
 def ranks_by_r(data: Frame, outcome: str, explore: Array) -> Any:
-    return choose_and_estimate(data, outcome, explore, ~explore, signed=True)
+    return choose_and_estimate(data, outcome, explore, ~explore, strength=correlations)
 
 
 @exercise.mistake(misconceptions.NORMAL_QUANTILE)
 def uses_z(data: Frame, outcome: str, explore: Array) -> Any:
     return choose_and_estimate(data, outcome, explore, ~explore, multiplier=1.96)
+
+
+@exercise.also_wrong(strength=ranking.CARELESS)
+def ranks_otherwise(data: Frame, outcome: str, explore: Array, strength: ranking.Strength) -> Any:
+    return choose_and_estimate(data, outcome, explore, ~explore, strength)
 
 
 def span(answer: dict[str, Any]) -> tuple[float, float]:

@@ -1,8 +1,9 @@
 """What centering does and does not do
 
-A positive predictor and its square rise together, so a quadratic fit has a large VIF. Subtract the
-predictor's mean *before* squaring and most of that goes away, and the intercept becomes the prediction
-at an average value. Yet it is the same curve: centering adds no information.
+A positive predictor and its square rise together, so a quadratic fit has a large variance inflation
+factor (VIF, exercise 2). Subtract the predictor's mean *before* squaring and most of that goes away,
+and the intercept becomes the prediction at an average value. Yet it is the same curve: centering adds
+no information.
 
 That holds only if you respect *hierarchy*, and keep the linear term beside the square. Without it, the
 curve is forced to turn at whatever you happen to call zero.
@@ -36,7 +37,7 @@ HINTS = [
 ]
 
 exercise = Exercise(
-    returns=Table(["raw", "centered"], intercept=Number(), vif=Number(relative=3e-3), r2=Number(1e-4))
+    returns=Table(["raw", "centered"], intercept=Number(2e-3), vif=Number(relative=3e-3), r2=Number(1e-4))
 )
 
 

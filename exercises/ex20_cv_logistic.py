@@ -57,17 +57,18 @@ def logistic(log_odds: Array) -> Array:
 
 
 def probabilities(
-    data: Frame, formula: str, fold: Array, holds_out: bool = True, ridge_from: int | None = None
+    data: Frame, formula: str, fold: Array, holds_out: bool = True, ridge: str = "none"
 ) -> Array:
-    """By Newton's method. `ridge_from` is the first column that gets scikit-learn's default penalty."""
+    """By Newton's method. `ridge` says what gets scikit-learn's default penalty."""
     X, y = matrices(formula, data)
-    penalty = np.diag(np.arange(X.shape[1]) >= (X.shape[1] if ridge_from is None else ridge_from)).astype(
-        float
-    )
     p = np.zeros(len(y))
     for label in np.unique(fold):
         train = (fold != label) | (not holds_out)
         slopes, known = np.zeros(X.shape[1]), X[train]
+        spread = known.var(axis=0)
+        penalty = np.diag(
+            {"none": 0 * spread, "slopes": spread > 0, "all": spread >= 0, "scaled": spread}[ridge]
+        )
         for _ in range(12):
             fit = logistic(known @ slopes)
             information = (known.T * fit * (1 - fit)) @ known + penalty
@@ -150,8 +151,8 @@ def predicts_zeros(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
     return losses(observed(formula, data), 1 - probabilities(data, formula, fold), fold, rule)
 
 
-@exercise.mistake("penalized", rule=MEAN_RULES, ridge_from=[1, 0])
-def shrinks(data: Frame, formula: str, fold: Array, rule: Rule, ridge_from: int) -> Any:
+@exercise.mistake("penalized", rule=MEAN_RULES, ridge=["slopes", "all", "scaled"])
+def shrinks(data: Frame, formula: str, fold: Array, rule: Rule, ridge: str) -> Any:
     """The coefficients are shrunk by a penalty
 
     These are the numbers of scikit-learn's `LogisticRegression()`, which pulls the coefficients towards zero
@@ -159,7 +160,7 @@ def shrinks(data: Frame, formula: str, fold: Array, rule: Rule, ridge_from: int)
 
     Use `LogisticRegression(C=1e10, max_iter=1000)`, or `smf.logit`.
     """
-    return scores(data, formula, fold, rule, ridge_from=ridge_from)
+    return scores(data, formula, fold, rule, ridge=ridge)
 
 
 def scores_a_straight_line(attempt: Attempt) -> bool:

@@ -190,15 +190,13 @@ class Exercise:
 
         return _tap(add)
 
-    def also_right(self, function: F) -> F:
+    def also_right(self, **options: Iterable[Any]) -> Callable[[F], F]:
         """Another right answer, which the audit must see pass."""
-        self.other_right.append(Form(function, {}))
-        return function
+        return _tap(lambda function: self.other_right.extend(_forms(function, options)))
 
-    def also_wrong(self, function: F) -> F:
+    def also_wrong(self, **options: Iterable[Any]) -> Callable[[F], F]:
         """A wrong answer with no lesson of its own, which must fail without being given a name."""
-        self.other_wrong.append(Form(function, {}))
-        return function
+        return _tap(lambda function: self.other_wrong.extend(_forms(function, options)))
 
     def stakes(self, function: F) -> F:
         """Says what a wrong answer does to the conclusion, in the student's own numbers."""

@@ -18,7 +18,7 @@ UNNAMED = (
 
 
 def on_case(case: Case, message: str) -> str:
-    return f"On the case *{case.name}*, {message}"
+    return f'On the case "{case.name}", {message}'
 
 
 def lesson(exercise: Exercise, marks: Marks) -> Finding:

@@ -138,7 +138,7 @@ class _Sitting:
     def explain_stumble(self, marks: Marks) -> tuple[Status, Finding]:
         stumble = marks.stumbles[0]
         where = (
-            f"This happens on the case *{stumble.case.name}*, though not on all." if marks.attempts else ""
+            f'This happens on the case "{stumble.case.name}", though not on all.' if marks.attempts else ""
         )
         status: Status = "failed"
         if isinstance(stumble.cause, Failure):

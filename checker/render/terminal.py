@@ -50,7 +50,12 @@ def show_report(report: Report, console: Console) -> None:
         _show_list([(tick(console, check.passed), check.name) for check in report.checks], console)
     if report.case and report.case.load:
         console.print()
-        console.print(markdown(f"To try it on the failing case *{report.case.name}*, load that in Python:"))
+        case = report.case
+        # The finding may be about a larger case, and then this one's numbers are news.
+        problem = "" if case.problem[1:] in report.finding.text else case.problem
+        console.print(
+            markdown(f'The smallest case that fails is "{case.name}". {problem} To load it in Python:')
+        )
         # Never wrapped, so that it can be copied.
         console.print(report.case.load, soft_wrap=True)
     _show_list([(Text("Note:"), note) for note in report.notes], console)

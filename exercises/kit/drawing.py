@@ -72,6 +72,14 @@ class Draw(RStream):
         return np.asarray(first + self.sample(labels), dtype=np.int64)
 
 
+def rearranged(data: Frame, outcome: str, rows: Any, *, strongest_first: bool) -> Frame:
+    """Put the strongest candidate at one end and change two weak ones' units, which no correlation notices."""
+    strongest, *others = data[rows].corr()[outcome].drop(outcome).abs().sort_values(ascending=False).index
+    data = data.assign(**{others[-1]: data[others[-1]] / 40, others[-2]: data[others[-2]] * 40})
+    rest = [name for name in data.columns if name != strongest]
+    return data[[strongest, *rest] if strongest_first else [*rest, strongest]]
+
+
 def course_folds(n: int, k: int = 10, repeat: int = 0) -> Array:
     """The folds that R deals after `set.seed(33003)`, as in the notes."""
     return RStream(COURSE_SEED + repeat).sample(np.arange(n) % k + 1)

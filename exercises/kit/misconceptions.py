@@ -42,7 +42,7 @@ ROW_ORDER = Misconception(
     Every value is right, but they are in another order than the rows of `data`. That happens when each fold's
     results are joined end to end: the first value is then the first fold's, whichever row came first.
 
-    Make an empty array with a place for each row, and fill each fold's places: `prediction[fold == j] = ...`.
+    Make an array with a place for each row, and fill in each fold's places, as in `values[fold == j] = ...`.
     """,
 )
 NO_SQUARE_ROOT = Misconception(
@@ -99,10 +99,10 @@ UNBALANCED_FOLDS = Misconception(
     "unbalanced-folds",
     """The folds are not as equal as they could be
 
-    Picking a fold at random for each one, or giving all that are left over to the last fold, makes some fits
-    learn from much less than others and some scores rest on very little.
+    That comes from drawing each label by itself, or from giving all the leftovers to one fold. Some fits then
+    learn from much less than others, and some scores rest on very little.
 
-    Deal like cards: `np.arange(count) % k` has sizes within one of each other. Then shuffle it.
+    Deal like cards. With `n` things to deal, `np.arange(n) % k` has sizes within one of each other. Shuffle that.
     """,
 )
 WRONG_FOLD_COUNT = Misconception(
@@ -112,7 +112,7 @@ WRONG_FOLD_COUNT = Misconception(
     `k` decides how much of the data each fit learns from, so another number of folds answers another question.
 
     Look for a fixed number in place of `k`, for `range(1, k)`, which stops at k - 1, or for leftovers that make
-    a fold of their own. `np.arange(count) % k` always has `k` labels.
+    a fold of their own. With `n` things to deal, `np.arange(n) % k` always has `k` labels.
     """,
 )
 SIGNED_CORRELATION = Misconception(

@@ -64,7 +64,7 @@ def test_an_installed_package_is_a_pack(tmp_path, monkeypatch):
         ),
         ({"more": "\nexercise.check('Idle')(lambda attempt: None)"}, "Nothing fails the check 'Idle'"),
         (
-            {"more": "\nexercise.also_right(lambda train, test, formula: 1.0)"},
+            {"more": "\nexercise.also_right()(lambda train, test, formula: 1.0)"},
             "The right answer <lambda> fails",
         ),
         (
