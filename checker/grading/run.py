@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -121,10 +122,12 @@ def _begin(intake: Intake, assignment: Assignment, records: Records) -> Run:
     )
     load_roster(records.results)  # Refuses a newer release's folder before anything in it is replaced.
     records.save_run(run)
-    save_roster(
-        records.results, sorted(arrivals, key=lambda student: (id_key(student.id).zfill(20), student.id))
-    )
+    save_roster(records.results, sorted(arrivals, key=_natural_order))
     return run
+
+
+def _natural_order(student: Student) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), id_key(student.id))
 
 
 def _tasks_to_do(intake: Intake, assignment: Assignment, rules: Rules, records: Records) -> list[Task]:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 
 import pytest
@@ -33,7 +34,8 @@ def test_points_and_what_is_pending(graded_once, student, cells):
 
 def test_results_have_a_line_for_each_student_and_exercise(graded_once):
     results = graded_once.results
-    assert len(results) == 10 * 2
+    students = sorted((graded_once.folder / "roster.csv").read_text().split()[1:])
+    assert list(results) == [(student, number) for student in students for number in (1, 2)]
     assert results["both", 2]["mistakes"] == ["other-end"]
     assert results["both", 2]["case"]["load"] == ""
     assert results["endless", 1]["status"] == "timeout"
@@ -71,6 +73,16 @@ def test_only_what_changed_is_graded_again_and_on_the_same_cases(graded, capsys)
     assert "2 new results, 12 unchanged" in capsys.readouterr().out
     assert graded.grades("both") == ["8", "2", "10"]
     assert graded.results["both", 2]["case"] == before
+
+
+def test_a_changed_pack_is_graded_again(room):
+    room.pack = shutil.copytree(room.pack, room.folder / "pack")
+    room.write({"submissions/s1.py": "def largest(values):\n    return max(values)\n"})
+    room.grade("--exercises", 1)
+    assert room.results["s1", 1]["status"] == "passed"
+    room.write({"pack/ex01.py": (room.pack / "ex01.py").read_text().replace("max(", "sum(")})
+    room.grade("--exercises", 1)
+    assert room.results["s1", 1]["status"] == "failed"
 
 
 def test_a_dropped_student_leaves_no_page_and_their_work_is_listed(graded, capsys):
