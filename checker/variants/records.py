@@ -48,7 +48,7 @@ def parse(content: bytes) -> "pd.DataFrame":
     """A saved dataset, just as the student's workspace reads it."""
     import pandas as pd
 
-    return pd.read_csv(io.BytesIO(content))
+    return pd.read_csv(io.BytesIO(content), keep_default_na=False, na_values=[""])
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:
