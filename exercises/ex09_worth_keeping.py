@@ -49,7 +49,7 @@ HINTS = [
     "difference in `.rsquared` between two fits to all the rows.",
 ]
 
-exercise = Exercise(returns=Record(r2_gain=Number(), cv_change=Number(), keep=Flag()), practice_seed=11)
+exercise = Exercise(returns=Record(r2_gain=Number(), cv_change=Number(), keep=Flag()), practice_seed=4)
 
 
 @exercise.starter
@@ -148,10 +148,11 @@ def cases(seed: int) -> Iterator[Case]:
         data = draw.frame({y: outcome.round(3), x: X[:, 0], z: X[:, 1]}, scrambled=True)
         folds = [draw.folds(40, 4, first=2, uneven=True) for _ in range(12)]
         arguments = {"data": data, "formula": f"{y} ~ {x} + {z}", "candidate": f"{x}:{z}", "folds": folds}
-        return dissenting(Case("a small real gain, shuffled index", **arguments), [1, 1, -1], -0.009, -0.002)
+        return dissenting(Case("a small real gain, shuffled index", **arguments), [-1, 1, -1], -0.009, -0.002)
 
-    yield until_sound(lambda: tempting_noise("noise that lifts R²", 24, [1, -1, 1, 1]))
-    yield until_sound(lambda: tempting_noise("noise that most deals favour", 27, [1, -1, -1]))
+    yield until_sound(lambda: tempting_noise("noise that lifts R²", 24, [1, 1]))
+    yield until_sound(lambda: tempting_noise("noise that the first deals favour", 30, [-1, -1, 1]))
+    yield until_sound(lambda: tempting_noise("noise that the last deals favour", 27, [1, -1, -1]))
     yield until_sound(modest_signal)
 
 
@@ -208,9 +209,9 @@ def pools_the_repeats(data: Frame, formula: str, candidate: str, folds: list[Arr
     return decided_by(larger - smaller)
 
 
-@exercise.also_wrong()
-def takes_a_vote(data: Frame, formula: str, candidate: str, folds: list[Array]) -> Any:
-    return {"keep": np.median(changes(data, formula, candidate, folds, fits.POOLED)) < 0}
+@exercise.also_wrong(decisive=[np.median, np.min, np.max])
+def takes_a_vote(data: Frame, formula: str, candidate: str, folds: list[Array], decisive: Any) -> Any:
+    return {"keep": decisive(changes(data, formula, candidate, folds, fits.POOLED)) < 0}
 
 
 @exercise.lesson

@@ -107,6 +107,7 @@ def cases(seed: int) -> Iterator[Case]:
 
     def made_up(name: str, fold: Array, count: int, keep: int, scrambled: bool) -> Case:
         data, (y, *_) = draw.table(len(fold), count, scrambled=scrambled)
+        data[y] += 2 * fold * scrambled  # So that a column of fold labels would be chosen, if one were added.
         data = rearranged(data, y, slice(None), strongest_first=scrambled)
         return clear_case(name, data, y, keep, fold)
 

@@ -43,7 +43,7 @@ HINTS = [
     'Fit `f"{outcome} ~ {chosen}"` to `data[~explore]`, and take `low, high = fit.conf_int().loc[chosen]`.',
 ]
 
-exercise = Exercise(returns=Record(chosen=Name(), ci_low=Number(), ci_high=Number()))
+exercise = Exercise(returns=Record(chosen=Name(), ci_low=Number(), ci_high=Number()), practice_seed=12)
 
 
 @exercise.starter
@@ -105,7 +105,8 @@ def cases(seed: int) -> Iterator[Case]:
         right, reused = on_separate_rows(**case.arguments), both_on_all(**case.arguments)
         require(covers_zero(right) and not covers_zero(reused), "only reusing the rows finds an effect")
         by_ranks = ranks_otherwise(**case.arguments, strength=ranking.rank_correlation)
-        require(right["chosen"] not in (reused["chosen"], by_ranks["chosen"]), "the choice is a close one")
+        rivals = {answer["chosen"] for answer in (reused, by_ranks, chooses_on_the_others(**case.arguments))}
+        require(len(rivals - {right["chosen"]}) == 3, "each way of choosing finds another column")
         return case
 
     def made_up(name: str, n: int, count: int, exploring: int, scrambled: bool) -> Case:
@@ -182,6 +183,11 @@ def uses_z(data: Frame, outcome: str, explore: Array) -> Any:
 @exercise.also_wrong(strength=ranking.CARELESS)
 def ranks_otherwise(data: Frame, outcome: str, explore: Array, strength: ranking.Strength) -> Any:
     return choose_and_estimate(data, outcome, explore, ~explore, strength)
+
+
+@exercise.also_wrong()
+def chooses_on_the_others(data: Frame, outcome: str, explore: Array) -> Any:
+    return choose_and_estimate(data, outcome, ~explore, ~explore)
 
 
 def span(answer: dict[str, Any]) -> tuple[float, float]:

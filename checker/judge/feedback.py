@@ -13,7 +13,7 @@ from checker.judge.examination import ANY_INDEX, Marks
 from checker.report import Check, FailingCase, Finding, code
 
 UNNAMED = (
-    "This is not one of the mistakes that the checker knows. Load the case and follow your code step by step."
+    "This is not one of the mistakes that the checker knows. Try your function on a failing case, step by step."
 )
 
 

@@ -48,7 +48,7 @@ def brightness(page, selector, feature):
 def test_it_fits_a_phone_and_its_plots_follow_the_theme(visit, judge, scheme):
     page = visit(judge(ROW_WISE.read_bytes()), color_scheme=scheme)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.locator("#finding").bounding_box()["y"] < 350
+    assert page.locator(".finding").bounding_box()["y"] < 350
     assert "✗ Not right yet" in page.inner_text("main")
     assert page.locator("figure svg").count() == 2
     paper = brightness(page, "main", "backgroundColor")

@@ -56,7 +56,7 @@ def test_open_pages_follow_along_without_a_server(root, check, code):
 
         (root / "exercise_01.py").write_text(code.wrong)
         check("1")
-        expect(page.locator("#finding")).to_contain_text("This is the largest value", timeout=30_000)
+        expect(page.locator(".finding")).to_contain_text("This is the largest value", timeout=30_000)
         expect(page.get_by_text("Find the largest value.")).to_be_hidden()
         check("hint", 1)
         check("hint", 1)
