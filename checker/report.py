@@ -40,6 +40,13 @@ class Finding:
     places: tuple[Place, ...] = ()
 
 
+class NotJudged(Exception):
+    """No verdict can be given, for this reason, which is no fault of the student's."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
 @dataclass(frozen=True)
 class Check:
     name: str

@@ -111,17 +111,18 @@ def cases(seed: int) -> Iterator[Case]:
 def subject_folds(attempt: Attempt) -> "pd.Series[Any]":
     """Each subject's fold: that of its first row."""
     subjects = attempt.case.data[attempt.case.group].to_numpy()
-    return pd.Series(attempt.answer["fold"], index=subjects).groupby(level=0, sort=False).first()
+    first = np.sort(np.unique(subjects, return_index=True)[1])
+    return pd.Series(attempt.answer["fold"][first], index=subjects[first])
 
 
 @exercise.check("Each subject stays in one fold")
 def keeps_subjects_together(attempt: Attempt) -> str | None:
     subjects, fold = attempt.case.data[attempt.case.group].to_numpy(), attempt.answer["fold"]
-    own_fold = subject_folds(attempt)
-    strays = np.flatnonzero(fold != own_fold.loc[subjects].to_numpy())
+    _, first, which = np.unique(subjects, return_index=True, return_inverse=True)
+    strays = np.flatnonzero(fold != fold[first][which])
     if not len(strays):
         return None
-    subject = subjects[strays[0]]
+    subject, own_fold = subjects[strays[0]], subject_folds(attempt)
     one, other = Label().show(own_fold[subject]), Label().show(fold[strays[0]])
     return (
         f"subject `{subject}` has rows in fold {one} and in fold {other}. "

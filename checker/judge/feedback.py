@@ -12,9 +12,7 @@ from checker.authoring.exercise import Exercise
 from checker.judge.examination import ANY_INDEX, Marks
 from checker.report import Check, FailingCase, Finding, code
 
-UNNAMED = (
-    "This is not one of the mistakes that the checker knows. Try your function on a failing case, step by step."
-)
+UNNAMED = "This is not one of the mistakes that the checker knows. Try your function on a failing case, step by step."
 
 
 def on_case(case: Case, message: str) -> str:

@@ -42,8 +42,10 @@ class Key:
         """One truth value for each part of a field: each name's value, or else the field as a whole."""
         pairs = [(got[name], wanted[name]) for name in got] if isinstance(got, dict) else [(got, wanted)]
         same = self.fields[field].same
+        if not isinstance(got, np.ndarray):
+            return [bool(same(a, b, self.slack)) for a, b in pairs]
         with np.errstate(all="ignore"):
-            return [np.shape(a) == np.shape(b) and bool(np.all(same(a, b, self.slack))) for a, b in pairs]
+            return [got.shape == np.shape(wanted) and bool(np.all(same(got, wanted, self.slack)))]
 
     def wrong_fields(self, form: Form, attempt: Attempt) -> list[str]:
         expected = self.answer(form, attempt)

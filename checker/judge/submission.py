@@ -14,7 +14,7 @@ from checker.judge import failures, feedback, written
 from checker.judge.examination import NO_RETURN, Examination, Marks, Stumble
 from checker.judge.hints import hint_for
 from checker.packs.draws import Paper
-from checker.report import Check, Finding, Plot, Report, Status, code
+from checker.report import Check, Finding, NotJudged, Plot, Report, Status, code
 from checker.runner.launch import Launcher
 from checker.runner.replies import Failure, Loaded, Skipped
 from checker.runner.session import Confinement, Job, Session
@@ -56,17 +56,19 @@ def check_file(
         report.finding = Finding("The file cannot be read", str(error))
     except InputError:
         raise
+    except NotJudged as reason:
+        return _unjudged(report, reason.finding)
     except Exception as error:
         if os.environ.get("HELDOUT_DEBUG"):
             raise
         text = f"This is not your fault, and costs you nothing: {code(f'{type(error).__name__}: {error}')}"
-        finding = Finding(
-            "The checker itself went wrong", text, "Send this message and your file to your instructor."
-        )
-        return dataclasses.replace(
-            report, status="checker_fault", score=None, finding=finding, checks=[], plots=[]
-        )
+        advice = "Send this message and your file to your instructor."
+        return _unjudged(report, Finding("The checker itself went wrong", text, advice))
     return report
+
+
+def _unjudged(report: Report, why: Finding) -> Report:
+    return dataclasses.replace(report, status="checker_fault", score=None, finding=why, checks=[], plots=[])
 
 
 class _Sitting:

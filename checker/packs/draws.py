@@ -14,6 +14,7 @@ from checker.judge.key import Key
 from checker.packs.pack import Card
 
 MAX_DRAWS = 25
+PASSES = "no mistake at all"
 WIDE_MARGIN = 5  # Times the tolerance.
 
 
@@ -82,21 +83,36 @@ class Paper:
     def examine(self, form: Form, slack: float = 1) -> Marks:
         return Examination(self.exercise, self.cases, self.responder(form), slack).run()
 
-    def verify(self, *, every_form: bool = True) -> None:
+    def verify(self) -> None:
         """Raise Redraw unless the lesson holds and each wrong answer gets its own diagnosis, with room to spare."""
-        exercise = self.exercise
-        for form in exercise.right_forms:
+        named = {
+            form: mistake.misconception.id for mistake in self.exercise.mistakes for form in mistake.forms
+        }
+        self._require({**dict.fromkeys(self.exercise.other_wrong), **named})
+
+    def verify_beside(self, standard: "Paper") -> None:
+        """Raise Redraw unless a student's own first case shows all that the standard one does."""
+        dataclasses.replace(self, cases=self.cases[:1])._require(standard._shown_by_first_case)
+
+    @cached_property
+    def _shown_by_first_case(self) -> dict[Form, str | None]:
+        alone = dataclasses.replace(self, cases=self.cases[:1])
+        names = {mistake.forms[0]: mistake.misconception.id for mistake in self.exercise.mistakes}
+        return {form: name for form, name in names.items() if alone._diagnosis(form) == name}
+
+    def _diagnosis(self, form: Form) -> str | None:
+        marks = self.examine(form, WIDE_MARGIN)
+        return PASSES if marks.passed else marks.misconception.id if marks.misconception else None
+
+    def _require(self, diagnoses: dict[Form, str | None]) -> None:
+        for form in self.exercise.right_forms:
             marks = self.examine(form)
             require(marks.passed, f"{form} passes")
-            if exercise.describe_lesson:
-                exercise.describe_lesson(marks.attempts[0])
-        wrong: list[tuple[Form, str | None]] = [(form, None) for form in exercise.other_wrong if every_form]
-        for mistake in exercise.mistakes:
-            wrong += [(form, mistake.misconception.id) for form in mistake.forms[: None if every_form else 1]]
-        for form, name in wrong:
-            marks = self.examine(form, WIDE_MARGIN)
-            require(not marks.passed, f"{form} fails")
-            found = marks.misconception and marks.misconception.id
+            if self.exercise.describe_lesson:
+                self.exercise.describe_lesson(marks.attempts[0])
+        for form, name in diagnoses.items():
+            found = self._diagnosis(form)
+            require(found != PASSES, f"{form} fails")
             require(found == name, f"{form} is diagnosed as {name}, not as {found}")
 
 

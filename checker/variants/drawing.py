@@ -71,9 +71,9 @@ def verify(papers: list[Paper], name: str, data: Frame) -> list[Paper]:
             own.append(paper.with_data({name: data}))
             if lesson := paper.exercise.describe_lesson:
                 lesson(own[-1].model_attempt)
-    for paper in own:
+    for paper, standard in zip(own, papers, strict=True):
         with _naming(paper, name):
-            paper.verify(every_form=False)
+            paper.verify_beside(standard)
     return own
 
 

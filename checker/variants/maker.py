@@ -15,7 +15,6 @@ from checker.variants.answer_key import Variant, answers_to, write_student_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS
 from checker.variants.drawing import as_saved, draw_dataset, verify
 from checker.variants.records import Draw, Manifest, checksum, load_draws, parse, save_draws
-from checker.variants.remembering import remembering
 from checker.variants.secret import Secret
 from checker.workspace.folder import Workspace
 from checker.workspace.setup import create_workspace
@@ -44,7 +43,7 @@ class Maker:
         for card in self.pack.cards.values():
             example, is_set = card.load().worked_example, card.number in self.manifest.exercises
             if example and example.dataset in DATASETS:
-                self.users.setdefault(example.dataset, []).append(paper := remembering(draw_paper(card)))
+                self.users.setdefault(example.dataset, []).append(paper := draw_paper(card))
             elif is_set:
                 self.shared.append(paper := draw_paper(card))
             if is_set:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from checker.authoring.cases import Answer, Attempt, Case
-from checker.authoring.exercise import Exercise, Misconception
+from checker.authoring.exercise import Exercise
 from checker.authoring.quantities import Label, Quantity
 from checker.authoring.shapes import Shape
+from checker.report import Finding, NotJudged
 from checker.variants.records import checksum, load_versioned
 from checker.worker import wire
 
@@ -20,15 +21,11 @@ PRACTICE_ONLY = (
     "These are practice cases, with answers that your instructor recorded. Your work will be graded on other "
     "cases too, and on every rule in the task."
 )
-NOT_JUDGED = Misconception(
-    "not-judged-here",
-    """Your function runs, but only your instructor can judge it
-
-    The right values depend on choices that your function makes, such as its random folds, so they could not be
-    recorded. This check has not tested your values or the task's rules, and says this of a right answer too.
-
-    Test the rules yourself on the cases from `load_case`, and then hand your work in.
-    """,
+NOT_JUDGED = Finding(
+    "Your function runs, but only your instructor can judge it",
+    "The right values depend on choices that your function makes, such as its random folds, so they could not be "
+    "recorded. Your result is of the right kind. Its values and the task's rules have not been tested.",
+    "Test the rules yourself on the cases from `load_case`, and then hand your work in.",
 )
 
 
@@ -76,14 +73,10 @@ def judge_by_recording(exercise: Exercise, recording: Recording, conventions: in
 def leave_unjudged(exercise: Exercise, recording: Recording) -> None:
     """With nothing to compare it with, no answer may be said to pass."""
 
-    def no_answer(*arguments: Any) -> None:
-        return None
-
-    def untested(attempt: Attempt) -> str | None:
-        return "your result is of the right kind, as it is on the others." if attempt.answer else None
+    def withhold_the_pass(attempt: Attempt) -> str:
+        raise NotJudged(NOT_JUDGED)
 
     exercise.returns = KindOnly(exercise.returns)
     exercise.cases(recording.cases)
-    exercise.key()(no_answer)
-    exercise.check("Values and rules: left to your instructor")(untested)
-    exercise.mistake(NOT_JUDGED, shown_by=untested, forms=[])(no_answer)
+    exercise.key()(lambda *arguments: None)
+    exercise.lesson(withhold_the_pass)

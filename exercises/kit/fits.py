@@ -1,14 +1,36 @@
 """Quick least squares for answer keys and mistakes. The audit holds these to the statsmodels references."""
 
-from collections.abc import Mapping
+import copy
+import functools
+import pickle
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from checker.authoring import Array, Frame, require
 from simulations.formulas import design
 
+F = TypeVar("F", bound=Callable[..., Any])
 
+
+def remembered(function: F) -> F:
+    """The mistakes repeat most of one another's fits, on copies of the same data."""
+
+    @functools.lru_cache(maxsize=256)
+    def once(arguments: bytes) -> Any:
+        args, options = pickle.loads(arguments)
+        return function(*args, **options)
+
+    @functools.wraps(function)
+    def by_content(*args: Any, **options: Any) -> Any:
+        return copy.deepcopy(once(pickle.dumps((args, options))))
+
+    return cast(F, by_content)
+
+
+@remembered
 def matrices(formula: str, data: Frame) -> tuple[Array, Array]:
     """The design matrix, with its intercept, and the response."""
     built = design(formula, data)
@@ -31,6 +53,7 @@ def fitted(X: Array, y: Array) -> Array:
     return np.asarray(X @ coefficients(X, y))
 
 
+@remembered
 def held_out(X: Array, y: Array, fold: Array, fit_to: str = "other folds") -> Array:
     """Predict each fold. Only the default is right: "all rows" and "the fold" are the classic mistakes."""
     predictions = np.empty(len(y))

@@ -40,7 +40,7 @@ def test_built_in_variants_are_what_the_students_check_uses(tmp_path):
             assert path.read_bytes() == (workspace.own_data / path.name).read_bytes()
         for card in workspace.cards:
             if card.load().worked_example:
-                workspace.paper(card).verify(every_form=False)
+                workspace.paper(card).verify()
     assert key["(everyone)", "exercise 3", "ANSWER"] == "c"
     assert key["v001", "exercise 3", "model answer"] != key["v002", "exercise 3", "model answer"]
 

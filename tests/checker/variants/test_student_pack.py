@@ -119,7 +119,7 @@ def test_wrong_answers_fail(check, old, new, mistakes):
 @pytest.mark.parametrize("seed", [None, 5])
 def test_what_cannot_be_recorded_is_never_said_to_pass(check, seed):
     report = check(2, "def deal(n, k):\n    return [0] * n", seed)
-    assert report.status != "passed"
+    assert (report.status_words, report.score) == ("Not judged", None)
     assert "only your instructor can judge" in report.finding.headline
     assert "not the kind" in check(2, "def deal(n, k):\n    return 'x'", seed).finding.headline
 
