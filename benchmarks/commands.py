@@ -19,15 +19,19 @@ OTHERS = {
     "init out/work": None,
     "solution 3 --yes": None,
     "reset 3": None,
-    "all": None,
     "simulate studyhabits --n {size}": 200,
     f"validate ../rows-{{size}}.csv {MODELS}": 200,
     f"validate ../rows-{{size}}.csv {MODELS} --out out/page.html": 200,
-    "study optimism -r {size} --out out/study": 1000,
     "export gradebook ../graded-{size} ../gradebook-{size}.csv --column Week --out out/upload.csv": 40,
-    "export gradescope --out out/autograder.zip": None,
     "new out/pack": None,
-    "audit --exercises 3 --seeds {size}": 3,
+}
+# These take long enough to be run once.
+SLOW = {
+    "all": None,
+    "study optimism --out out/study": None,
+    "study collinearity -r {size} --out out/study": 1000,
+    "export gradescope --out out/autograder.zip": None,
+    "audit --exercises 3": None,
 }
 
 
@@ -75,22 +79,23 @@ def main(scratch: Path, quick: bool) -> None:
         f"Medians of {instant_rounds} interleaved runs. Starting Python and importing pandas took {pandas:.2f} s.",
     )
 
-    runs = {line: partial(seconds, line.format(size=size), scratch) for line, size in OTHERS.items()}
-    usual, rows = medians(runs, rounds), []
-    for line, size in OTHERS.items():
-        row = [
-            f"`check {line.format(size=size).replace(MODELS, '-m ... -m ...')}`",
-            f"{usual[line]:.2f}",
-            "",
-            "",
-        ]
-        if size and not quick:
-            large = seconds(line.format(size=10 * size), scratch)
-            row[2:] = f"{large:.2f}", f"{large / usual[line]:.1f}"
-        rows.append(row)
+    times, rows = {}, []
+    for group, count in [(OTHERS, rounds), (SLOW, 1)]:
+        runs = {
+            (line, scale): partial(seconds, line.format(size=size and size * scale), scratch)
+            for line, size in group.items()
+            for scale in (scales if size else [1])
+        }
+        times |= medians(runs, count)
+    for line, size in (OTHERS | SLOW).items():
+        shown = line.format(size=size).replace(MODELS, "-m ... -m ...").replace("../", "")
+        usual, large = times[line, 1], times.get((line, 10))
+        growth = [f"{large:.2f}", f"{large / usual:.1f}"] if large else ["", ""]
+        rows.append([f"`check {shown}`", f"{usual:.2f}", *growth])
     print_table(
         "The other commands",
         ["command", "seconds", "at ten times the size", "growth"],
         rows,
-        f"Medians of {rounds} interleaved runs, and one run at ten times the size. `all` checks 20 right solutions.",
+        f"Medians of {rounds} interleaved runs, and one run from `all` down. "
+        "`all` checks a right solution of every exercise, with pages.",
     )

@@ -5,13 +5,13 @@ import random
 import statistics
 import sys
 import time
-from functools import partial
+from collections import defaultdict
 from pathlib import Path
 
 import nbformat
 from nbformat import v4
 
-from benchmarks.measuring import medians, print_table, target
+from benchmarks.measuring import print_table, target
 from checker.judge.submission import check_file
 from checker.packs import listings
 from checker.packs.draws import draw_paper
@@ -19,6 +19,7 @@ from checker.packs.pack import Card, find_pack
 from checker.runner.launch import Launcher, launch, libraries_for
 
 CORPUS = Path(__file__).parents[1] / "tests" / "corpus"
+ROUNDS = 3
 PLOT_BYTES = 40_000
 RIGHT_KINDS = ["reference", "statsmodels", "scikit-learn", "NumPy", "notebook", "file x10", "notebook x10"]
 
@@ -64,13 +65,16 @@ def seconds(file: Path, card: Card, launcher: Launcher) -> float:
     return taken
 
 
-def measure(card: Card, scratch: Path, launcher: Launcher, rounds: int, most_wrong: int | None) -> list[str]:
+def measure(card: Card, scratch: Path, launcher: Launcher, quick: bool) -> list[str]:
     right = right_files(card, scratch / card.stem)
-    wrong = sorted(CORPUS.glob(f"{card.number:02}/wrong--*.py"))[:most_wrong]
-    files = [*right.values(), *wrong]
-    with launcher.worker([library for file in files for library in libraries_for(file)]):
+    wrong = sorted(CORPUS.glob(f"{card.number:02}/wrong--*.py"))[: 1 if quick else None]
+    with launcher.worker([library for file in [*right.values(), *wrong] for library in libraries_for(file)]):
         pass  # The launcher now has their libraries.
-    times = medians({file: partial(seconds, file, card, launcher) for file in files}, rounds)
+    rounds, runs = 1 if quick else ROUNDS, defaultdict(list)
+    for turn in range(rounds):  # Every right solution, and a share of the wrong ones.
+        for file in [*right.values(), *wrong[turn::rounds]]:
+            runs[file].append(seconds(file, card, launcher))
+    times = {file: statistics.median(taken) for file, taken in runs.items()}
     typical, slowest = statistics.median(times[file] for file in wrong), max(times[file] for file in wrong)
     ratio = typical / times[right["reference"]]
     return [
@@ -84,9 +88,8 @@ def measure(card: Card, scratch: Path, launcher: Launcher, rounds: int, most_wro
 
 
 def main(scratch: Path, quick: bool) -> None:
-    rounds, most_wrong = (1, 1) if quick else (3, None)
     with launch() as launcher:
-        rows = [measure(card, scratch, launcher, rounds, most_wrong) for card in find_pack().cards.values()]
+        rows = [measure(card, scratch, launcher, quick) for card in find_pack().cards.values()]
     print_table(
         "Each exercise, with the libraries loaded",
         [
@@ -98,7 +101,8 @@ def main(scratch: Path, quick: bool) -> None:
             "wrong / right, at most 1.5",
         ],
         rows,
-        f"Milliseconds from file to verdict, without the page; medians of {rounds} interleaved runs. The notebook "
+        f"Milliseconds from file to verdict, without the page. Right solutions: medians of {1 if quick else ROUNDS} "
+        "interleaved runs. Each wrong one runs once, between them. The notebook "
         "and the larger files hold the reference: x10 is the starter and the solution, ten times over. The other "
         "solutions are from tests/corpus. The ratio is that of the median wrong solution to the reference, so it "
         "includes any difference in the solutions' own speed.",
