@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import os
 import shutil
 import statistics
@@ -94,7 +95,8 @@ def grade_class(size: int, scratch: Path) -> float:
     seconds = timed([CHECK, "grade", "submissions", "--out", "results", "--exercises", "3"], folder)
     with (folder / "results" / "results.jsonl").open(encoding="utf-8") as lines:
         records = sorted(map(json.loads, lines), key=lambda record: record["student"])
-    expected = ["passed" if kind == RIGHT else "failed" for kind in kinds(size)]
+    kinds = itertools.islice(itertools.cycle(KINDS), size)
+    expected = ["passed" if kind == RIGHT else "failed" for kind in kinds]
     if [record["status"] for record in records] != expected:
         sys.exit("`check grade` gave a wrong verdict.")
     if len(list(folder.glob("results/**/*.html"))) < size:
@@ -102,17 +104,12 @@ def grade_class(size: int, scratch: Path) -> float:
     return seconds
 
 
-def kinds(size: int) -> list[dict[str, str]]:
-    return list(itertools.islice(itertools.cycle(KINDS), size))
-
-
 def seconds_each(peer: Grader, sample: list[dict[str, str]], at_once: int) -> float:
     """What one more submission would add. Setting up folders, and cores idle at the end, are not counted."""
     solutions = [SOLUTION.format(number=number, **kind) for number, kind in enumerate(sample)]
     with ThreadPoolExecutor(at_once) as pool:
-        return (
-            statistics.median(pool.map(peer.seconds, solutions, [kind == RIGHT for kind in sample])) / at_once
-        )
+        times = pool.map(peer.seconds, solutions, [kind == RIGHT for kind in sample])
+    return statistics.median(times) / at_once
 
 
 def whole_class(lineup: Lineup, scratch: Path, quick: bool) -> None:
@@ -123,7 +120,8 @@ def whole_class(lineup: Lineup, scratch: Path, quick: bool) -> None:
     lineup.heldout.seconds(SOLUTION.format(number=0, **RIGHT), right=True)  # Untimed, to compile its code.
     for peer in lineup.peers:  # The small class runs between the peers; the large one runs once.
         for at_once in (1, CORES):
-            theirs[peer.name, at_once] = seconds_each(peer, sample * -(-at_once // len(sample)), at_once)
+            enough = sample * math.ceil(at_once / len(sample))
+            theirs[peer.name, at_once] = seconds_each(peer, enough, at_once)
         for size in sizes if peer is lineup.peers[1] else sizes[:1]:
             ours[size].append(grade_class(size, scratch))
 
@@ -142,7 +140,7 @@ def whole_class(lineup: Lineup, scratch: Path, quick: bool) -> None:
         "Grading a class on exercise 3",
         ["submissions", "grader", "seconds", "Heldout's speed against it", "target"],
         rows,
-        f"Every submission is different, and one in three is wrong. The peers' times are scaled up from the median of "
-        f"{len(sample)} submissions, and they run unconfined. Heldout uses {CORES} cores and grades every submission: the "
-        f"median of {len(lineup.peers)} runs for the smallest class, and one run for a larger.",
+        "Every submission is different, and one in three is wrong. The peers run unconfined, and their times "
+        f"are scaled up from the median of {len(sample)} submissions. Heldout grades them all, on {CORES} cores: "
+        f"the median of {len(lineup.peers)} runs for the smallest class, and one run for a larger.",
     )
