@@ -1,5 +1,6 @@
 """Draw an exercise's cases from a seed, again if need be, until they tell every mistake apart."""
 
+import contextlib
 import dataclasses
 import hashlib
 from collections.abc import Callable, Mapping
@@ -12,6 +13,7 @@ from checker.errors import InputError
 from checker.judge.examination import Examination, Marks
 from checker.judge.key import Key
 from checker.packs.pack import Card
+from checker.report import NotJudged
 
 MAX_DRAWS = 25
 PASSES = "no mistake at all"
@@ -109,7 +111,8 @@ class Paper:
             marks = self.examine(form)
             require(marks.passed, f"{form} passes")
             if self.exercise.describe_lesson:
-                self.exercise.describe_lesson(marks.attempts[0])
+                with contextlib.suppress(NotJudged):
+                    self.exercise.describe_lesson(marks.attempts[0])
         for form, name in diagnoses.items():
             found = self._diagnosis(form)
             require(found != PASSES, f"{form} fails")

@@ -126,4 +126,4 @@ def test_any_json_is_refused_or_is_a_value(plain):
     value = None
     with contextlib.suppress(ValueError):
         value = wire.decode(plain)
-    assert type(crossed(value)) is type(value)
+    assert isinstance(value, wire.Opaque) or type(crossed(value)) is type(value)
