@@ -58,7 +58,7 @@ class ExerciseTest(pytest.Item):
 
         desks, root = self.session.stash.setdefault(DESKS, {}), self.workspace.root
         if root not in desks:
-            desks[root] = Desk(self.workspace, [self.path], more_time="check exercise {number} --timeout 60")
+            desks[root] = Desk(self.workspace, [self.path])
         from checker.render.terminal import as_text
 
         report = desks[root].check(self.card, self.path)

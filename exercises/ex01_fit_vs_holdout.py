@@ -151,7 +151,7 @@ def fits_better_predicts_worse(attempt: Attempt) -> str:
     return (
         f"The kitchen sink lifts training R² from {r2['small']:.2f} to {r2['kitchen_sink']:.2f}. On the students "
         f"it has not seen, it misses by {test['kitchen_sink']:.1f} points where the small model misses by "
-        f"{test['small']:.1f}. What it gained in fit was noise."
+        f"{test['small']:.1f}. Its better fit did not carry over to new rows."
     )
 
 
@@ -187,8 +187,8 @@ exercise.question(
 
 
 @exercise.explanation(
-    "Using your numbers for the small model and the kitchen sink, explain how adding predictors can improve "
-    "the training fit without improving the predictions.",
+    "Using your numbers for the small model and the kitchen sink (the one with many terms), explain how "
+    "adding predictors can improve the training fit without improving the predictions.",
     rubric=[
         "Quotes the training fit and the test RMSE of both models",
         "Says that more predictors can never make the training fit worse",

@@ -7,7 +7,7 @@ They answer different questions, so dropping a covariate changes the question.
 When predictors move together, many sets of coefficients fit almost equally well: each coefficient is
 unstable, though the fitted values are not. The *variance inflation factor* measures this. Regress one
 predictor on all the other predictors, with an intercept; its VIF is `1 / (1 - R²)`. A large VIF is a
-clue to why an interval is wide, and no order to delete a variable that the question or design needs.
+clue to why an interval is wide. It is no reason to drop a variable that the question or design needs.
 
 Write `adjustment_report(data, outcome, exposure, covariates)`. `outcome` and `exposure` name columns,
 and `covariates` is a list of names. Return a dict with:
@@ -186,7 +186,7 @@ def adjusting_changes_the_question(attempt: Attempt) -> str:
     return (
         f"An hour of study goes with {crude:.2f} more points, but with only {adjusted:.2f} among students of the "
         f"same earlier grades and attendance. The VIF of `prior_gpa`, {attempt.answer['vif']['prior_gpa']:.2f}, is "
-        "above 1 because it moves with study hours, and that is also why leaving it out would mislead."
+        "above 1 because it moves with study hours. Since it bears on the score too, leaving it out would mislead."
     )
 
 

@@ -290,7 +290,7 @@ exercise.question(
     "Why should it deal patients, and not readings, into folds?",
     Option(
         "Folds of whole patients are closer to equal in their numbers of rows.",
-        "They are usually less equal, since patients have unequal numbers of rows. Size is not the reason.",
+        "Dealing readings gives folds that are at least as equal in size. Size is not the reason.",
     ),
     Option(
         "It need not: with 1,000 readings, random rows are a fair test anyway.",

@@ -1,6 +1,6 @@
 """Training error flatters
 
-A model is tuned to its training rows, so its error on them is smaller than it will be on new ones.
+A model is tuned to its training rows, so its error on them tends to be smaller than on new ones.
 *Cross-validation* takes that advantage away: each fold of rows in turn is held out and predicted from a
 fit to the other folds, until every row has been predicted by a model that never saw it.
 

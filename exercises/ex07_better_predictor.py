@@ -6,7 +6,8 @@ better, let each one predict rows that it has not seen. Prefer the simpler unles
 
 Write `better_predictor(data, formulas, fold)`. `formulas` is a dict from a model's name to its formula,
 and `fold` is an array with each row's fold label; the labels need not start at 0. Cross-validate every
-model on those same folds, and return the *name* of the one with the lowest MSE or RMSE.
+model on those same folds, and return the *name* of the one with the lowest RMSE, or the lowest
+mean squared error (MSE).
 
 A real report gives more than the winner: the loss, how the rows were split, whom the predictions are
 for, how large the difference is, and where the worst misses lie. One comparison on one sample is no

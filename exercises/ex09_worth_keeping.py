@@ -13,8 +13,8 @@ the labels need not start at 0. Return a dict with:
   of those differences. Any of the three RMSEs of exercise 5 is right.
 - `keep`: `True` if `cv_change` is below zero.
 
-Respect *hierarchy* when you try terms of your own: offer `I(x**2)` or `x:z` only to a model that already
-has `x` and `z`, and leave those in.
+Respect *hierarchy* when you try terms of your own: offer `I(x**2)` only to a model that already has
+`x`, and `x:z` only to one that has both `x` and `z`. Leave those in.
 """
 
 import itertools
@@ -269,7 +269,7 @@ exercise.question(
 )
 def model_answer(attempt: Attempt) -> str:
     return (
-        f"R² rises by {attempt.answer['r2_gain']:.3f}, as it would for any term. What convinces me is that the "
+        f"R² rises by {attempt.answer['r2_gain']:.3f}, but any term would raise it. What convinces me is that the "
         f"cross-validated RMSE falls by {-attempt.answer['cv_change']:.3f}, averaged over three deals of folds. Had "
         "it stayed level or risen, the term would only have been fitting noise, and I would keep the straight line."
     )

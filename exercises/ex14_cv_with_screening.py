@@ -167,7 +167,7 @@ def noise_cannot_be_predicted(attempt: Attempt) -> str:
     require(leaky < guessing < theirs, "only the leak beats guessing")
     return (
         f"The first case is 60 columns of pure noise. Your RMSE, {theirs:.2f}, is worse than the {guessing:.2f} of "
-        f"always guessing the mean, which is the truth. Screening before the split reports {leaky:.2f}, and so "
+        f"always guessing the mean, as it should be. Screening before the split reports {leaky:.2f}, and so "
         "finds a pattern where there is none."
     )
 

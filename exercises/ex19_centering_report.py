@@ -134,8 +134,8 @@ def same_curve_other_words(attempt: Attempt) -> str:
     )
     return (
         f"Centering study hours takes the VIF from {vif['raw']:.1f} to {vif['centered']:.1f}. The intercept moves "
-        f"from {intercept['raw']:.1f}, the score at no study, to {intercept['centered']:.1f}, the score at average "
-        f"study. R² is {r2['raw']:.3f} both times: the same curve, described from another starting point."
+        f"from {intercept['raw']:.1f}, the prediction for no study, to {intercept['centered']:.1f}, that for "
+        f"average study. R² is {r2['raw']:.3f} both times: the same curve, described from another starting point."
     )
 
 

@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from checker.packs.pack import Card
     from checker.workspace.folder import Workspace
 
+
+def exercise_number(context: click.Context, _: click.Parameter, typed: str) -> int:
+    if not typed.isdecimal():
+        raise InputError(f"Give the exercise's number, as in `check {context.info_name} 3`.")
+    return int(typed)
+
+
 pack_option = click.option(
     "--pack",
     metavar="PACK",
@@ -25,7 +32,7 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="The time allowed for each call of the function.",
 )
-number_argument = click.argument("number", type=int, metavar="N")
+number_argument = click.argument("number", metavar="N", default="", callback=exercise_number)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 no_page_option = click.option("--no-page", is_flag=True, help="Write no feedback page.")
 open_option = click.option("--open", "open_page", is_flag=True, help="Open the feedback in your browser.")

@@ -14,6 +14,7 @@ from checker.runner.session import MEMORY_BYTES
 from checker.runner.source import Source
 
 STOPS = "Use `return` to leave a function, and `raise` to report a problem."
+SAVE = "save the file (in a notebook, run the cell)"
 MAX_NOTES = 5
 UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
 PLAIN_WORDS = {
@@ -42,14 +43,17 @@ PLAIN_WORDS = {
     ),
     "CheckerCall": (
         "Your function calls the checker",
-        "Use `load_case` and `check` outside the function, which should work from its arguments alone.",
+        "Keep `load_case` and `check` in the scratch space. The function is given its data as arguments.",
     ),
 }
 
 
 def explain(failure: Failure, source: Source, timeout: float) -> tuple[Status, Finding]:
     if failure.kind == replies.TIMEOUT:
-        advice = "Look for a loop that never ends. If the computer is only slow, allow more with `--timeout`."
+        advice = (
+            "Look for a loop that never ends. If the computer is only slow, add `--timeout 60` to the "
+            "`check exercise` command or, in a notebook, `timeout=60` to `check(...)`."
+        )
         headline = f"Your code was still running after {timeout:g} second{'s' * (timeout != 1)}"
         return "timeout", Finding(headline, "", advice, failure.places)
     if failure.kind == "NotImplementedError" and failure.places and "NotImpl" in failure.places[-1].code:
@@ -74,8 +78,8 @@ def _placeholder(failure: Failure, source: Source) -> tuple[Status, Finding]:
     if following[:1].isspace():
         text = "The function stops there, so the code below it never runs."
         headline = "The starter's `raise NotImplementedError` is still there"
-        return "error", Finding(headline, text, "Delete that line, and save the file.", failure.places)
-    advice = "Put your own code in place of `raise NotImplementedError`, and save the file."
+        return "error", Finding(headline, text, f"Delete that line, and {SAVE}.", failure.places)
+    advice = f"Put your own code in place of `raise NotImplementedError`, and {SAVE}."
     return "not_started", Finding("The function is still to be written", "", advice, failure.places)
 
 
@@ -127,6 +131,8 @@ def _skipped_note(skipped: Skipped) -> str:
     if failure.kind == replies.TIMEOUT:
         advice = 'Put slow experiments under `if __name__ == "__main__":`, which the checker does not run.'
         return f"Skipped {code(place)}, which took too long, and the other experiments. {advice}"
+    if failure.kind == "NameError" and re.match(r"ANSWER\s*=\s*[A-Za-z]\b", place.code):
+        return f"Put the letter at {code(place)} in quotes, or Python stops there when you run your code."
     headline = PLAIN_WORDS.get(failure.kind, ("", ""))[0]
     why = headline[:1].lower() + headline[1:] or _quoted(failure, 120)
     if failure.kind in UNREADABLE and failure.places == (place,):

@@ -7,6 +7,40 @@ from checker.report import code
 from checker.runner.replies import Failure
 from checker.runner.source import Source
 
+# A pattern in "Kind: message", one in the line that failed, and the hint. These are tried first.
+LINE_HINTS = [
+    ("^NameError", r"^\w+\s*<-", "`<-` is R. Python assigns with `=`."),
+    ("^SyntaxError", r"^[^#]*\w\$[A-Za-z]", '`data$x` is R. Python writes `data["x"]`.'),
+    ("^SyntaxError", r"^[^#]*%%", "`%%` is R. Python writes a remainder as `a % b`."),
+    ("^SyntaxError", r"(ols|logit)\(\w+\s*~", 'In Python a formula is text, in quotes: `"y ~ x"`.'),
+    (
+        "^NameError: name '(TRUE|FALSE|NULL|NA)'",
+        "",
+        "That is R. Python has `True`, `False`, `None` and `np.nan`.",
+    ),
+    (
+        "^NameError: name '(nrow|length|c|lm|rep|sqrt|mean|log|unique)'",
+        r"(?<![\w.])(nrow|length|c|lm|rep|sqrt|mean|log|unique)\(",
+        "Python has no function of that name built in. It has `len(data)`, lists such as `[1, 2]`, `smf.ols`, "
+        "and NumPy's `np.sqrt`, `np.mean`, `np.log`, `np.unique` and `np.tile`.",
+    ),
+    (
+        r"^(InvalidIndexError|KeyError: .None of \[\w*Index\(\[ *\d.*\[columns\])",
+        r"\w\[",
+        "Pick rows by position with `data.iloc[positions]`, or by a condition with `data[fold == j]`, with no comma.",
+    ),
+    (
+        "^NameError: name 'load_case'",
+        "",
+        "Keep `load_case` in the scratch space. The function is given its data as arguments.",
+    ),
+    (
+        r"^(KeyError: '|PatsyError.*name '(?!np')\w+' is not defined)",
+        "",
+        "Check that name's spelling. Each case has its own table and column names, so take them from the "
+        "function's arguments, and not from a file or from the first case.",
+    ),
+]
 # A pattern in "Kind: message", one that must be in the student's code, and the hint. The first that fits wins.
 HINTS = [
     (
@@ -45,7 +79,7 @@ HINTS = [
     ),
     (r"xor|operand type\(s\) for \^", r"\^", "Python writes a power as `x**2`. `^` means something else."),
     (
-        "^NameError: name '(np|pd|smf|sm)'",
+        "NameError: name '(np|pd|smf|sm)'",
         "",
         "Import it at the top of the file: `import numpy as np`, `import pandas as pd`, "
         "`import statsmodels.formula.api as smf` or `import statsmodels.api as sm`.",
@@ -99,7 +133,13 @@ HINTS = [
 
 def hint_for(failure: Failure, source: Source) -> str:
     said = f"{failure.kind}: {failure.message}"
-    hints = (hint for error, cause, hint in HINTS if re.search(error, said) and re.search(cause, source.text))
+    line = failure.places[-1].code if failure.places else ""
+    hints = (
+        hint
+        for table, text in ((LINE_HINTS, line), (HINTS, source.text))
+        for error, cause, hint in table
+        if re.search(error, said) and re.search(cause, text)
+    )
     return _name_clash(said, source) or next(hints, "")
 
 

@@ -83,7 +83,8 @@ def written_answers(exercise: Exercise) -> str:
             "\n".join([_comment(exercise.choice.text), *options, 'ANSWER = ""  # One letter, in quotes.'])
         )
     if exercise.essay:
-        parts.append(f'{_comment(exercise.essay.question)}\nEXPLANATION = """\n\n"""')
+        how = "# Write between the triple quotes. Use the data that the scratch space loads."
+        parts.append(f'{_comment(exercise.essay.question)}\n{how}\nEXPLANATION = """\n\n"""')
     return "\n\n".join(parts)
 
 

@@ -11,7 +11,7 @@ import click
 from checker.render.plain import printable, say, styled, width
 from checker.report import code
 from checker.workspace.folder import Workspace, from_here
-from checker.workspace.progress import Standing, standings, up_next
+from checker.workspace.progress import HAND_IN, Standing, standings, up_next
 
 
 class Mark(NamedTuple):
@@ -25,6 +25,7 @@ MARKS = {
     "failed": Mark("not yet", "bad"),
     "error": Mark("error", "bad"),
     "timeout": Mark("too slow", "bad"),
+    "checker_fault": Mark("unjudged"),
     "right": Mark("right", "good"),
     "wrong": Mark("not yet", "bad"),
     "recorded": Mark("chosen", "good"),
@@ -46,6 +47,8 @@ def next_step(
 ) -> str:
     if not standing:
         return "**Every exercise is done.**"
+    if standing.to_do == HAND_IN:
+        return "**Hand your work in.** What is left can be judged only by your instructor."
     number, file = standing.card.number, standing.file
     if not file.exists():
         return f"**Next: exercise {number}.** `check exercise {number}` gives you its starter file."
@@ -67,7 +70,8 @@ def show_progress(workspace: Workspace) -> None:
     passed = sum(row.entry.status == "passed" for row in rows)
     owner = f" by {code(workspace.student)}" if workspace.student else ""
     say(
-        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}."
+        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}. "
+        "The list is in the suggested order."
     )
     click.echo()
     _show_table(rows)
@@ -94,12 +98,11 @@ def _show_table(rows: list[Standing]) -> None:
             click.echo(textwrap.fill(line, width(), subsequent_indent=" " * 5))
         else:
             cells = [
-                styled(mark.words.ljust(size), COLOURS.get(mark.tone))
+                styled(mark.words, COLOURS.get(mark.tone)) + " " * (size - len(mark.words))
                 for mark, size in zip(marks(row), COLUMNS.values(), strict=True)
             ]
-            click.echo(
-                "  ".join([f"{number}{textwrap.shorten(title, room, placeholder='...'):{room}}", *cells])
-            )
+            title = textwrap.shorten(title, room, placeholder="...")
+            click.echo("  ".join([f"{number}{title:{room}}", *cells]).rstrip())
 
 
 def as_typed(path: Path | str) -> str:

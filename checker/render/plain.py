@@ -23,7 +23,7 @@ def printable(text: str) -> str:
 
 def styled(text: str, colour: str | None = None, *, bold: bool = False) -> str:
     """click leaves the styles out when the output is not a terminal."""
-    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=bold or None)
+    return text if not text or os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=bold or None)
 
 
 def say(markdown: str) -> None:
@@ -34,6 +34,10 @@ def say(markdown: str) -> None:
 
 def show_task(card: Card) -> None:
     say(f"**Exercise {card.number}: {card.title}**\n\n{card.prompt}")
+    asked = ["`ANSWER`"] * card.has_choice + ["`EXPLANATION`"] * card.has_explanation
+    if asked:
+        click.echo()
+        say(f"Below the function, your file also has a question for {' and one for '.join(asked)}.")
 
 
 def _fitted(block: str) -> str:

@@ -24,7 +24,7 @@ def show_new_starter(card: Card, file: str) -> None:
 def show_way_on(workspace: Workspace, report: Report, *, watching: bool = False) -> None:
     if report.page:
         click.echo(f"\nFeedback page: {printable(report.page)}")
-    if report.status == "passed" and workspace.is_set_up:
+    if report.status in ("passed", "checker_fault") and workspace.is_set_up:
         click.echo()
         say(next_step(up_next(standings(workspace)), watching=watching))
     elif report.status in ("failed", "not_started") and workspace.is_set_up and not watching:

@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.markdown import Markdown
 from rich.table import Table
 from rich.text import Text
@@ -13,6 +13,7 @@ from checker.render.plain import printable as printable
 from checker.report import Report
 
 OUTPUT_LINES = 8
+TO_LOAD = "To load it, put this line in your scratch space:"
 THEME = Theme({"markdown.code": "bold", "markdown.code_block": "none", "markdown.item.bullet": "none"})
 PLAIN: dict[str, Any] = {"theme": THEME, "highlight": False, "markup": False, "emoji": False}
 COLOURS = {"passed": "green", "not_started": "yellow"}
@@ -28,12 +29,19 @@ def as_text(report: Report) -> str:
     """For pytest and notebooks, which do their own printing."""
     text = io.StringIO()
     show_report(report, Console(file=text, width=100, color_system=None, force_jupyter=False, **PLAIN))
-    lines = [line.rstrip() for line in text.getvalue().splitlines()]
-    return "\n".join(lines + [f"\nFeedback page: {report.page}"] * bool(report.page))
+    return "\n".join(text.getvalue().splitlines() + [f"\nFeedback page: {report.page}"] * bool(report.page))
 
 
 def markdown(text: str) -> Markdown:
     return Markdown(printable(text), justify="default", hyperlinks=False, code_theme="ansi_light")
+
+
+def _print_unpadded(block: RenderableType, console: Console) -> None:
+    """rich fills lines with spaces, which wrap when the window is made narrower."""
+    for segments in console.render_lines(block, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        console.print(line)
 
 
 def tick(console: Console, passed: bool) -> Text:
@@ -53,9 +61,8 @@ def show_report(report: Report, console: Console) -> None:
         case = report.case
         # The finding may be about a larger case, and then this one's numbers are news.
         problem = "" if case.problem[1:] in report.finding.text else case.problem
-        console.print(
-            markdown(f'The smallest case that fails is "{case.name}". {problem} To load it in Python:')
-        )
+        sentences = [f'The smallest case that fails is "{case.name}".', problem, TO_LOAD]
+        _print_unpadded(markdown(" ".join(filter(None, sentences))), console)
         # Never wrapped, so that it can be copied.
         console.print(report.case.load, soft_wrap=True)
     _show_list([(Text("Note:"), note) for note in report.notes], console)
@@ -66,7 +73,7 @@ def show_report(report: Report, console: Console) -> None:
 def _show_finding(report: Report, console: Console) -> None:
     finding = report.finding
     console.print()
-    console.print(markdown(f"**{finding.headline}.**\n\n{finding.text}"))
+    _print_unpadded(markdown(f"**{finding.headline}.**\n\n{finding.text}"), console)
     if finding.places:
         console.print()
     for place in finding.places:
@@ -75,7 +82,7 @@ def _show_finding(report: Report, console: Console) -> None:
         )
     if finding.advice:
         console.print()
-        console.print(markdown(finding.advice))
+        _print_unpadded(markdown(finding.advice), console)
 
 
 def _show_list(items: list[tuple[Text, str]], console: Console) -> None:
@@ -85,7 +92,7 @@ def _show_list(items: list[tuple[Text, str]], console: Console) -> None:
         for mark, text in items:
             grid.add_row(mark, markdown(text))
         console.print()
-        console.print(grid)
+        _print_unpadded(grid, console)
 
 
 def _show_output(output: str, console: Console) -> None:

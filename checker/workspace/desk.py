@@ -1,6 +1,5 @@
 """Check an exercise, record the progress and write the pages. Every way of checking comes through here."""
 
-import dataclasses
 import time
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -28,12 +27,11 @@ class Desk:
         pages: bool = True,
         seed: int | None = None,
         timeout: float = DEFAULT_TIMEOUT,
-        more_time: str = "--timeout",
     ) -> None:
-        """The worker starts at once on the imports of `files`. `more_time` is how to ask for a longer limit."""
+        """The worker starts at once on the imports of `files`."""
         libraries = [library for file in files if file.is_file() for library in libraries_for(file)]
         self.launcher = launch(libraries, reused=reused)
-        self.workspace, self.pages, self.timeout, self.more_time = workspace, pages, timeout, more_time
+        self.workspace, self.pages, self.timeout = workspace, pages, timeout
         self.paper = cache(lambda card: workspace.paper(card, seed))
 
     def __enter__(self) -> Self:
@@ -61,11 +59,8 @@ class Desk:
         fingerprint = progress.fingerprint(file, paper.exercise.function)
         report = check_file(file, paper, self.launcher, self.timeout)
         report.file = (stands_for or file).name
-        if report.status == "timeout":
-            advice = report.finding.advice.replace("--timeout", self.more_time.format(number=card.number))
-            report.finding = dataclasses.replace(report.finding, advice=advice)
 
-        if report.status != "checker_fault" and (self.pages or self.workspace.is_set_up):
+        if self.pages or self.workspace.is_set_up:
             self.record(card, report, (stands_for or file).absolute(), fingerprint)
         announce(report)
         if self.pages:

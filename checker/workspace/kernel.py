@@ -1,7 +1,6 @@
 """`check(3)` in a notebook: judge the cells that have been run, whether or not they were saved."""
 
 import atexit
-import dataclasses
 import json
 import os
 import sys
@@ -30,8 +29,6 @@ def check_and_show(number: int, timeout: float, pack: str | None) -> None:
     if defines(history, function) and not _was_run_from(file, shell, function):
         with _as_notebook(needed_cells(history, function)) as copy:
             report = desk.check(card, copy, stands_for=_notebook_path(shell) or file.with_suffix(".ipynb"))
-        advice = report.finding.advice.replace("save the file", "run that cell")
-        report.finding = dataclasses.replace(report.finding, advice=advice)
     elif file.suffix == ".py" and file.exists():
         report = desk.check(card, file)
     else:
@@ -47,7 +44,7 @@ def check_and_show(number: int, timeout: float, pack: str | None) -> None:
 @cache
 def _desk(folder: Path, pack: str | None) -> Desk:
     workspace = find_workspace(folder, pack)
-    desk = Desk(workspace, [], pages=workspace.is_set_up, more_time="check({number}, timeout=60)")
+    desk = Desk(workspace, [], pages=workspace.is_set_up)
     atexit.register(desk.launcher.close)
     return desk
 

@@ -17,6 +17,7 @@ from checker.workspace.folder import Workspace, from_here
 
 FORMAT_VERSION = 1
 LOCK_SECONDS = 10
+HAND_IN = "hand it in"  # All that is left to do for a function that could not be judged here.
 
 
 @dataclass
@@ -58,11 +59,13 @@ class Standing:
         card, entry = self.card, self.entry
         if self.edited:
             return "check your changes"
-        if entry.status != "passed":
+        if entry.status not in ("passed", "checker_fault"):
             return "write the function" if entry.status == "not_started" else "mend the function"
         if card.has_choice and entry.choice not in ("right", "recorded"):
             return "think again about ANSWER" if entry.choice == "wrong" else "choose an ANSWER"
-        return "write the EXPLANATION" if card.has_explanation and entry.explanation != "written" else ""
+        if card.has_explanation and entry.explanation != "written":
+            return "write the EXPLANATION"
+        return "" if entry.status == "passed" else HAND_IN
 
 
 def standings(workspace: Workspace) -> list[Standing]:
@@ -81,7 +84,8 @@ def up_next(all_standings: list[Standing], *, resume: bool = True) -> Standing |
     """The exercise that was last worked on, until it is done, and then the first that is not."""
     latest = max(all_standings, key=lambda standing: standing.entry.checked_at)
     begun = [latest] if resume and (latest.edited or latest.entry.status != "not_started") else []
-    return next((standing for standing in begun + all_standings if standing.to_do), None)
+    unfinished = [standing for standing in begun + all_standings if standing.to_do]
+    return min(unfinished, key=lambda standing: standing.to_do == HAND_IN, default=None)
 
 
 def fingerprint(file: Path, function: str) -> str:

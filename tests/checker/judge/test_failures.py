@@ -48,6 +48,21 @@ def test_chained_assignment_is_explained_even_with_warnings_silenced(judge, solu
     [
         ("smf.ols(formula, data)", "import statsmodels.formula.api as smf"),
         ("print(dta)", "Check the spelling"),
+        ("x <- 3", "assigns with `=`"),
+        ("x = data$score", 'data["x"]'),
+        ("x = k %% 2", "remainder"),
+        ("smf.ols(score ~ hours, data)", "in quotes"),
+        ("data.sample(3, replace=FALSE)", "`False`"),
+        ("nrow(data)", "`len(data)`"),
+        ("print(c)  # x <- 3", "Check the spelling"),
+        ("data[np.arange(3),]", "`data.iloc[positions]`"),
+        ("data[np.arange(3)]", "`data.iloc[positions]`"),
+        ("load_case(3)", "scratch space"),
+        ("data['final']", "own table and column names"),
+        (
+            "import statsmodels.formula.api as smf; smf.ols('final ~ study', data)",
+            "own table and column names",
+        ),
         ("import skleran", "pip install"),
         ("pd.read_csv('grouped.csv')", "need not read a file"),
         ("data.append(data)", "pd.concat"),
@@ -70,6 +85,12 @@ def test_a_return_at_the_left_edge_is_a_syntax_error(judge, solution):
     report = judge(solution().replace("    return", "return"))
     assert (report.status, report.finding.places[-1].code[:6]) == ("error", "return")
     assert "Indent that line" in report.finding.advice
+
+
+def test_an_unquoted_answer_counts_and_is_pointed_out(judge, solution):
+    report = judge(solution() + "\nANSWER = c\n")
+    assert (report.status, report.choice.letter) == ("passed", "c")
+    assert "in quotes" in hints(report)
 
 
 def test_an_unfamiliar_error_gets_no_made_up_hint(judge, solution):

@@ -11,7 +11,9 @@ import pandas as pd
 import pytest
 
 from checker import load_case
+from checker.judge import feedback
 from checker.packs.pack import find_pack
+from checker.report import Finding, NotJudged
 from checker.workspace.setup import create_workspace
 
 
@@ -44,6 +46,38 @@ def test_a_variant_keeps_its_own_data_and_pack_when_moved(tmp_path, monkeypatch,
     assert check("1").status == 0
     for page in ("index.html", "exercise_01.html"):
         assert "007 &#34;&lt;i&gt;&#34;" in (root / "feedback" / page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("typed", ["hint", "show exercise 1", "reset exercise_01.py", "exercise mine.py"])
+def test_a_missing_number_is_asked_for(root, check, typed):
+    result = check(*typed.split())
+    assert result.status == 2
+    assert f"as in `check {typed.split()[0]} 3`" in result.err
+
+
+def test_the_task_mentions_the_written_parts_where_there_are_any(root, check):
+    assert "`ANSWER` and one for `EXPLANATION`" in check("show", 1).words
+    assert "ANSWER" not in check("show", 2).words
+
+
+def test_no_line_ends_in_padding(root, check, code):
+    (root / "exercise_01.py").write_text(code.wrong + code.words)
+    assert not re.findall(r"(?m)^.* $", check("1").out + check("list").out)
+
+
+def test_an_unjudged_function_is_never_done_and_holds_nothing_up(root, check, code, monkeypatch):
+    def withhold(*_):
+        raise NotJudged(Finding("Only your instructor can judge it"))
+
+    (root / "exercise_01.py").write_text(code.right + code.words)
+    (root / "exercise_02.py").write_text(code.double)
+    with monkeypatch.context() as patch:
+        patch.setattr(feedback, "lesson", withhold)
+        assert "Next: exercise 1" in check("2").words
+    assert "Hand your work in" in check("1").words
+    listed = check("list").words
+    assert "1 of 2 exercises done" in listed
+    assert "unjudged" in listed
 
 
 def test_the_next_step_leads_through_the_whole_unit(root, check, code):

@@ -36,7 +36,7 @@ def test_a_real_kernel_is_judged_on_what_it_has_run(tmp_path, monkeypatch, check
     assert "Not started" in shown(notebook.cells[2])
     assert "This is the largest value" in shown(notebook.cells[4])
     assert "cell 6, line 2" in shown(notebook.cells[6])
-    assert "check(1, timeout=60)" in shown(notebook.cells[8])
+    assert "timeout=60" in shown(notebook.cells[8])
     assert "✓ Passed" in shown(notebook.cells[11])
     assert "Both &lt;b&gt;ends" in shown(notebook.cells[11])
     assert (tmp_path / "ran.txt").read_text() == "x"
