@@ -14,7 +14,7 @@ import psutil
 from rich.console import Console
 from rich.table import Table
 
-from checker.variants.records import load_draws
+from checker.variants.manifest import load_draws
 
 SIZES = [300, 3_000]
 

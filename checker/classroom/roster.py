@@ -1,18 +1,16 @@
 """Who is in the class, from a list of ids or a download from Blackboard, Canvas or Moodle."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from checker.errors import InputError
-from checker.files import write_atomically
+from checker.classroom.stored import load_versioned, save_versioned
 from checker.tables import Table, read_table
 from checker.tables.sheet import Row
 
-ROSTER_FILE, ROSTER_VERSION = "roster.json", 1
+ROSTER_FILE = "roster.json"
 # The column names of each identifier. A student's id is the first of these that they have.
 IDENTIFIERS = {
     "id": ("id",),
@@ -102,9 +100,8 @@ def students_in(table: Table) -> list[tuple[Row, Student]]:
 
 
 def save_roster(folder: Path, students: Iterable[Student]) -> None:
-    stored = {"version": ROSTER_VERSION, "students": [asdict(student) for student in students]}
     load_roster(folder)  # Refuses to replace the file of a newer release.
-    write_atomically(folder / ROSTER_FILE, json.dumps(stored, indent=1) + "\n")
+    save_versioned(folder / ROSTER_FILE, {"students": [asdict(student) for student in students]})
 
 
 def load_roster(folder: Path) -> list[Student] | None:
@@ -112,13 +109,7 @@ def load_roster(folder: Path) -> list[Student] | None:
     path = folder / ROSTER_FILE
     if not path.exists():
         return None
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] > ROSTER_VERSION:
-            raise InputError(f"{path} was written by a newer Heldout. Upgrade to read it.")
-        return [Student(**{key: str(value) for key, value in entry.items()}) for entry in stored["students"]]
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise InputError(f"{path} is damaged. Delete it and grade again.") from error
+    return load_versioned(path, lambda students: [Student(**student) for student in students])
 
 
 def _identifier(cell: str) -> str:

@@ -27,9 +27,9 @@ class Submission:
     """`digest` changes only when the name or content of a file does. `notes` are for the instructor."""
 
     student: Student
-    sources: tuple[str, ...]
     digest: str
     notes: tuple[str, ...]
+    left_behind: tuple[str, ...]  # The names of files that only other attempts had.
     _folder: Path
 
     def copy_to(self, scratch: Path) -> None:
@@ -38,12 +38,12 @@ class Submission:
 
 @dataclass(frozen=True)
 class Problem:
-    """Something that cannot be graded. Only an unmatched one has no student."""
+    """Something that cannot be graded. An unmatched one has its file's name, and no student."""
 
     kind: Literal["missing", "unmatched", "empty", "unreadable"]
     student: Student | None
-    sources: tuple[str, ...]
     reason: str
+    name: str = ""
 
 
 @dataclass
@@ -135,13 +135,11 @@ def _sort_out(listing: Listing, roster: Collection[Student] | None, store: Path)
             ids = " and ".join(sorted(student.id for student in label.fits))
             reason = f"Its name fits {ids} alike. Rename it after the student's id."
             doubts |= dict.fromkeys(label.fits, f"{name} may be theirs. {reason}")
-        intake.problems.append(Problem("unmatched", None, (name,), reason))
+        intake.problems.append(Problem("unmatched", None, reason, name))
 
     for number, (key, student) in enumerate(students.items()):
         if key not in uploads:
-            intake.problems.append(
-                Problem("missing", student, (), doubts.get(student, "Nothing was submitted."))
-            )
+            intake.problems.append(Problem("missing", student, doubts.get(student, "Nothing was submitted.")))
         elif isinstance(outcome := _take_in(student, uploads[key], listing, store / str(number)), Problem):
             intake.problems.append(outcome)
         else:
@@ -151,31 +149,29 @@ def _sort_out(listing: Listing, roster: Collection[Student] | None, store: Path)
 
 def _take_in(student: Student, uploads: list[Upload], listing: Listing, store: Path) -> Submission | Problem:
     """Unpack the latest attempt that holds code. A later one may be only a comment or a report."""
-    everything = tuple(upload.name for upload in uploads)
     if len({upload.label.account for upload in uploads} - {""}) > 1:
         reason = "Two accounts in the LMS fit this student. Rename the files after their owners' ids."
-        return Problem("unreadable", student, everything, reason)
+        return Problem("unreadable", student, reason)
     attempts = sorted({upload.label.attempt for upload in uploads}, reverse=True)
     sent: set[str] = set()
     for age, attempt in enumerate(attempts):
         chosen = [upload for upload in uploads if upload.label.attempt == attempt]
-        sources, folder = tuple(upload.name for upload in chosen), store / str(age)
+        folder = store / str(age)
         try:
             digest, notes = unpack(_files_of(chosen, listing), folder)
         except Exception as error:  # Whatever is wrong with one submission, the others go on.
             cause = error if isinstance(error, UnreadableError) else f"a file is damaged ({error})"
-            return Problem("unreadable", student, sources, f"It cannot be used, as {cause}.")
+            return Problem("unreadable", student, f"It cannot be used, as {cause}.")
         files = [path for path in folder.rglob("*") if path.is_file()]
         if any(path.suffix.lower() in CODE and path.read_bytes().strip() for path in files):
             if len(attempts) > 1:
                 notes.append(f"Of {len(attempts)} attempts, the latest{' with code' if age else ''} counts.")
             notes += sorted({upload.label.note for upload in chosen} - {""})
-            return Submission(student, sources, digest, tuple(notes), folder)
+            left_behind = {one.label.file for one in uploads} - {one.label.file for one in chosen}
+            return Submission(student, digest, tuple(notes), tuple(sorted(left_behind)), folder)
         sent.update(path.name for path in files)
     found = f", only {', '.join(sorted(sent)[:5])}" if sent else ""
-    return Problem(
-        "empty", student, everything, f"It has no .py file or notebook with anything in it{found}."
-    )
+    return Problem("empty", student, f"It has no .py file or notebook with anything in it{found}.")
 
 
 def _files_of(uploads: list[Upload], listing: Listing) -> list[File]:

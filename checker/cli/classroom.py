@@ -79,14 +79,15 @@ def grade(
     Run it again to resume, to grade late work or to take in marks that you have typed.
     Only what has changed is graded again.
     """
+    from checker.classroom.processes import usable_cores
     from checker.classroom.roster import read_roster
-    from checker.grading.pool import usable_cores
+    from checker.classroom.screen import progress_bar
     from checker.grading.run import grade_class
-    from checker.grading.screen import progress_bar, show_summary
+    from checker.grading.summary import show_summary
 
     assignment = read_assignment(**options, explanations=not no_explanations)
     students = read_roster(roster) if roster else None
-    with progress_bar() as show_progress:
+    with progress_bar("Grading") as show_progress:
         overview, new = grade_class(
             submissions, out, assignment, students, jobs or usable_cores(), show_progress
         )

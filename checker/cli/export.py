@@ -28,24 +28,27 @@ def gradebook(results_dir: Path, download: Path, column: str, out: Path) -> int:
     The copy differs from it only in that column. Marks that you have typed since grading are included.
     """
     from checker.classroom.gradebook import fill_gradebook
+    from checker.classroom.screen import say, some
+    from checker.grading.summary import overruled
     from checker.grading.writeup import take_in_marks
 
-    take_in_marks(results_dir)
+    overview = take_in_marks(results_dir)
     done = fill_gradebook(results_dir, download, column, out)
     out_of = " or ".join(f"{points:g}" for points in sorted(done.out_of))
-    lines = [f"Filled {done.column!r} for {done.filled} student{'' if done.filled == 1 else 's'}."]
+    lines = [f"Filled {done.column!r} for {some(done.filled, 'student')}."]
     if done.filled and done.points_possible is None:
         lines.append(f"The gradebook states no points possible, so the totals stay out of {out_of}.")
     elif done.filled and done.out_of != {done.points_possible}:
         lines.append(f"Totals out of {out_of} were scaled to the column's {done.points_possible:g} points.")
     if done.replaced:
         lines.append("Replaced: " + ", ".join(f"{student} (was {old})" for student, old in done.replaced))
+    if overview:
+        lines += overruled(overview)
     by_reason = defaultdict(list)
     for student, reason in done.left:
         by_reason[reason].append(student)
     lines += [f"Not filled ({reason}): {', '.join(students)}" for reason, students in by_reason.items()]
-    for line in [*lines, f"Upload {out} to your LMS."]:
-        click.echo("".join(character if character.isprintable() else "?" for character in line))
+    say([*lines, f"Upload {out} to your LMS."])
     return 0
 
 

@@ -7,7 +7,6 @@ import click
 from checker.cli.exercise import pack_option
 
 FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
-IDS_SHOWN = 10
 
 
 @click.command()
@@ -43,20 +42,15 @@ def variants(
     if (roster is None) == (count is None):
         raise click.UsageError("Give either a ROSTER or --count N.")
 
-    from rich.progress import MofNCompleteColumn, Progress
-
     from checker.classroom.roster import read_roster
-    from checker.render.terminal import make_console, printable
+    from checker.classroom.screen import named, progress_bar, say, some
     from checker.variants.answer_key import KEY_PAGE, KEY_TABLE
     from checker.variants.course import INSTRUCTOR, STUDENTS
-    from checker.variants.making import anonymous, make_variants
     from checker.variants.ranges import read_ranges
+    from checker.variants.run import anonymous, make_variants
 
     students = read_roster(roster) if roster else anonymous(count or 0)
-    console = make_console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Making variants", total=len(students))
+    with progress_bar("Making variants") as show_progress:
         outcome = make_variants(
             students,
             out,
@@ -64,21 +58,18 @@ def variants(
             exercises=exercises,
             notebook=notebook,
             ranges=read_ranges(ranges) if ranges else None,
-            on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+            on_progress=show_progress,
         )
 
     lines = []
     if outcome.new:
-        lines.append(
-            f"Made {_some(outcome.new, 'verified variant')}, with {_some(outcome.redraws, 'redraw')}."
-        )
+        lines.append(f"Made {some(outcome.new, 'verified variant')}, with {some(outcome.redraws, 'redraw')}.")
     if outcome.kept:
-        lines.append(f"Kept the data and work of {_some(outcome.kept, 'earlier student')}.")
+        lines.append(f"Kept the data and work of {some(outcome.kept, 'earlier student')}.")
     if outcome.kept and outcome.ranges_changed:
         lines.append("The new ranges apply only to new students. For new data all round, use a new --out.")
-    if unlisted := outcome.unlisted:
-        ids = ", ".join(unlisted[:IDS_SHOWN]) + (" and others" if unlisted[IDS_SHOWN:] else "")
-        lines.append(f"Not listed this time, but still in the class: {ids}.")
+    if outcome.unlisted:
+        lines.append(f"Not listed this time, but still in the class: {named(outcome.unlisted)}.")
     if outcome.unjudged:
         lines.append(
             f"Only your grading can judge exercise {', '.join(map(str, outcome.unjudged))}, where the right values "
@@ -89,12 +80,8 @@ def variants(
         f"Keep {out / INSTRUCTOR} private, and back it up: it holds the secret and the key.",
         f"Answer key: {out / INSTRUCTOR / KEY_PAGE}, and {KEY_TABLE} beside it.",
     ]
-    click.echo(printable("\n".join(lines)))
+    say(lines)
     return 0
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 COMMANDS: list[click.Command] = [variants]

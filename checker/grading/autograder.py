@@ -19,7 +19,7 @@ from checker.grading.records import Graded
 from checker.grading.run import require_confinement
 from checker.grading.tally import automatic_points
 from checker.packs.pack import find_pack
-from checker.render.terminal import make_console, show_report
+from checker.render.terminal import as_text
 from checker.report import Report
 
 ANYONE = Student("submission")
@@ -39,7 +39,7 @@ def run_autograder(root: Path) -> None:
 
     with temporary_folder() as workroom:
         shutil.copytree(root / "submission", workroom / "sent" / ANYONE.id, symlinks=True)
-        grader = Grader(Rules(pack, seeds, settings["timeout"], hidden), workroom, _as_text)
+        grader = Grader(Rules(pack, seeds, settings["timeout"], hidden), workroom, _feedback)
         with grader.launcher, open_submissions(workroom / "sent", [ANYONE]) as intake:
             results: dict[str, Any] = {"tests": []}
             for problem in intake.problems:
@@ -64,12 +64,9 @@ def _own_data(root: Path, students: list[Student]) -> list[Path]:
     return []
 
 
-def _as_text(report: Report) -> str:
+def _feedback(report: Report) -> str:
     """Students read this at once and may submit again, so it says nothing of the right choice."""
-    console = make_console()
-    with console.capture() as capture:
-        show_report(dataclasses.replace(report, choice=None, explanation=None), console)
-    return "\n".join(line.rstrip() for line in capture.get().splitlines())
+    return as_text(dataclasses.replace(report, choice=None, explanation=None))
 
 
 def _tests(item: Item, graded: Graded) -> list[dict[str, Any]]:

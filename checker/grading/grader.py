@@ -11,19 +11,21 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from checker.classroom.choosing import AmbiguousFilesError, choose_file
+from checker.classroom.choosing import AmbiguousFilesError, choose_file, code_files
 from checker.classroom.submissions import Submission
 from checker.grading.records import Graded, without_verdict
 from checker.packs.pack import Pack, find_pack
 from checker.report import Report, code
 from checker.runner.launch import launch
-from checker.variants.records import parse
+from checker.runner.source import UnreadableSource, read_source
+from checker.variants.manifest import parse
 
 if TYPE_CHECKING:
     from checker.authoring import Frame
     from checker.packs.draws import Paper
 
 STARTER = re.compile(r"(?m)^@exercise\.starter\s+def (\w+)")  # Names a function without loading its exercise.
+MAY_PLOT = re.compile(rb"plot|hist|seaborn|pylab|graphics|Display|\.style")
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,9 @@ class Grader:
 
     def __init__(self, rules: Rules, workroom: Path, render: Callable[[Report], str] = as_html) -> None:
         self.rules, self.workroom, self.render = rules, workroom, render
-        confined = rules.hidden is not None
-        # Once confined, pyplot could not reach its font cache, and would rebuild it on the student's clock.
-        libraries = ["statsmodels.formula.api", *["matplotlib.pyplot"] * confined]
-        self.launcher = launch(libraries, private=confined)
+        needs_fits = any("statsmodels" in rules.pack.card(number).source for number in rules.seeds)
+        self.launcher = launch(["statsmodels.formula.api"] * needs_fits, private=rules.hidden is not None)
+        self.has_pyplot = False
         self.paper = cache(self.draw)
         self.functions = {name for card in rules.pack.cards.values() for name in STARTER.findall(card.source)}
 
@@ -82,33 +83,40 @@ class Grader:
         try:
             with temporary_folder(self.workroom) as scratch:
                 task.submission.copy_to(scratch)
-                return self.judge(paper, scratch, task.data)
+                return self.judge(paper, scratch, task)
         except AmbiguousFilesError as error:
             return without_verdict(task.number, paper.card.title, "Several files fit", str(error), held=True)
+        except UnreadableSource as error:
+            return without_verdict(
+                task.number, paper.card.title, "The file cannot be read", str(error), held=True
+            )
         except Exception as error:
             if os.environ.get("HELDOUT_DEBUG"):
                 raise
             return fault(task, self.rules, f"{type(error).__name__}: {error}")
 
-    def judge(self, paper: "Paper", scratch: Path, data: list[Path]) -> Graded:
+    def judge(self, paper: "Paper", scratch: Path, task: Task) -> Graded:
+        from checker.grading import doubts
         from checker.grading.answers import Claim, UnclearAnswersError
         from checker.judge.submission import check_file
         from checker.runner.session import Confinement
 
         card, function, hidden = paper.card, paper.exercise.function, self.rules.hidden
         rivals = self.functions - {function}
+        # Whatever is read from the files is read before any of the student's code can change them.
+        elsewhere = doubts.work_elsewhere(card.number, scratch, task.submission.left_behind)
         if not (file := choose_file(scratch, card.number, function, rivals)):
-            return without_verdict(card.number, card.title, f"No file defines `{function}`")
-        # Read before any of the student's code can change the files.
+            headline = f"No file defines `{function}`"
+            return without_verdict(card.number, card.title, headline, elsewhere, held=bool(elsewhere))
+        read_source(file)  # One that cannot be read is for a person to repair, and earns no zero.
         try:
-            answers, hold = (
-                Claim(card.number, function, rivals, len(self.rules.seeds) == 1).answers(file, scratch),
-                "",
-            )
+            answers = Claim(card.number, function, rivals, len(self.rules.seeds) == 1).answers(file, scratch)
+            hold = doubts.unclear_choice(paper.exercise.choice, answers)
         except UnclearAnswersError as error:
             answers, hold = None, str(error)
-        paper = _with_own_data(paper, data, file.parent / "data")
+        paper = _with_own_data(paper, task.data, file.parent / "data")
 
+        self.load_pyplot_for(scratch)
         confinement = None if hidden is None else Confinement(scratch, hidden)
         report = check_file(file, paper, self.launcher, self.rules.timeout, confinement)
         if report.status == "checker_fault":
@@ -116,8 +124,16 @@ class Grader:
                 report.to_json(), hold=f"The checker went wrong. {report.finding.text}", is_fault=True
             )
         _keep_own_answers(report, paper, answers)
-        hold = _lack_of_this_machine(report, confined=hidden is not None) or hold
+        if report.status == "not_started":
+            hold = elsewhere or hold
+        hold = doubts.lack_of_this_machine(report, confined=hidden is not None) or hold
         return Graded(report.to_json(), self.render(report), hold)
+
+    def load_pyplot_for(self, scratch: Path) -> None:
+        """Once confined, pyplot could not reach its font cache, and would rebuild it on the student's clock."""
+        if not self.has_pyplot and any(MAY_PLOT.search(path.read_bytes()) for path in code_files(scratch)):
+            with self.launcher.worker(["matplotlib.pyplot"]):
+                self.has_pyplot = True
 
 
 def fault(task: Task, rules: Rules, cause: str) -> Graded:
@@ -138,20 +154,6 @@ def _keep_own_answers(report: Report, paper: "Paper", answers: str | None) -> No
     is_read = report.explanation and report.explanation.text == assigned_text("EXPLANATION", answers)
     if (essay := paper.exercise.essay) and not is_read:
         report.explanation = read_explanation(essay, answers, paper.model_attempt)
-
-
-def _lack_of_this_machine(report: Report, *, confined: bool) -> str:
-    """Why code that stopped here might have run at home, in which case its mark is a person's to give."""
-    if report.status != "error":
-        return ""
-    said = report.finding.text
-    if "NameError" in said:  # Perhaps because an import was skipped.
-        said += " ".join(note for note in report.notes if "ModuleNotFoundError" in note)
-    if module := re.search(r"ModuleNotFoundError: No module named '([\w.]{1,60})'", said):
-        return f"It imports {module[1]}, which is neither in the submission nor installed here."
-    if confined and "PermissionError" in said:
-        return "Confinement stopped it from using a file, the network or another process."
-    return ""
 
 
 def _with_own_data(paper: "Paper", data: list[Path], folder: Path) -> "Paper":

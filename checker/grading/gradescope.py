@@ -1,7 +1,6 @@
 """Build the zip that Gradescope makes an autograder from. Heldout travels in it, as source."""
 
 import io
-import json
 import re
 import stat
 import sys
@@ -11,10 +10,10 @@ from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
+from checker.classroom.stored import versioned
 from checker.errors import InputError
 from checker.files import write_atomically
 from checker.grading.grader import temporary_folder
-from checker.grading.records import FORMAT_VERSION
 from checker.grading.run import ROOT, Assignment, files_in, own_files
 from checker.packs.draws import draw_paper
 from checker.packs.pack import BUILT_IN
@@ -64,14 +63,13 @@ def _entries(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
     for number, seed in seeds.items():
         draw_paper(pack.card(number), seed)  # A broken exercise should fail here, and not for every student.
     settings = {
-        "version": FORMAT_VERSION,
         "items": list(map(asdict, assignment.items)),
         "seeds": list(seeds.values()),
         "timeout": assignment.timeout,
         "trusted": assignment.trusted,
         "students": list(map(asdict, course.students)) if course else [],
     }
-    yield SETTINGS_FILE, json.dumps(settings, indent=1)
+    yield SETTINGS_FILE, versioned(settings)
     yield "setup.sh", SETUP.format(python="{}.{}".format(*sys.version_info))
     yield "run_autograder", RUN
     yield "requirements.txt", _requirements()

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from checker.grading.marks import shown
 from checker.grading.points import Item
 from checker.grading.records import Run
 from checker.grading.tally import Line, Tally
+from checker.grading.typed_marks import shown
 
 WRONG = ("failed", "error", "timeout")
 
@@ -70,6 +70,7 @@ class Overview:
         self.troubles: dict[str, dict[str, Trouble]] = defaultdict(dict)
         self.problems: dict[str, list[tuple[Person, str]]] = defaultdict(list)
         self.held: list[tuple[Person, int, str]] = []
+        self.overruled: list[Person] = []
         self.unmarked = self.faults = 0
 
     def add(self, tally: Tally) -> None:
@@ -78,6 +79,8 @@ class Overview:
         if tally.arrival.problem:
             self.problems[tally.arrival.problem].append((person, " ".join(tally.arrival.notes)))
             return
+        if tally.is_overruled:
+            self.overruled.append(person)
         for line in tally.lines:
             self._count(line)
             self._note_troubles(line, person)

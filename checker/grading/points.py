@@ -1,11 +1,11 @@
 """Which exercises are graded, and what each part of them is worth."""
 
 import math
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from checker.classroom.stored import read_toml
 from checker.errors import InputError
 from checker.packs.pack import Card, Pack
 
@@ -31,7 +31,7 @@ def set_items(
     pack: Pack, asked: str | None, usual: list[int], file: Path | None, *, explanations: bool
 ) -> list[Item]:
     """The exercises that were `asked` for, or else those in the points file, or else the `usual` ones."""
-    settings = _read(file) if file else {}
+    settings = read_toml(file, "function = 8") if file else {}
     listed, exceptions = settings.pop("exercises", ""), settings.pop("exercise", {})
     if not isinstance(exceptions, dict) or not all(
         number.isdecimal() and isinstance(points, dict) for number, points in exceptions.items()
@@ -54,13 +54,6 @@ def set_items(
 def _item(card: Card, points: dict[str, float]) -> Item:
     choice, explanation = points["choice"] * card.has_choice, points["explanation"] * card.has_explanation
     return Item(card.number, card.title, points["function"], choice, explanation)
-
-
-def _read(file: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise InputError(f"{file} is not TOML saved as UTF-8: {error}") from error
 
 
 def _checked(points: dict[str, Any], place: str) -> dict[str, float]:

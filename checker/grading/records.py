@@ -1,18 +1,16 @@
 """What the results folder remembers between runs, in `records`. The files beside it are written from these."""
 
-import hashlib
 import json
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from checker.classroom.roster import id_key
-from checker.files import write_atomically
+from checker.classroom.stored import digest, load_versioned, only_one, save_versioned
 from checker.grading.points import Item
 from checker.report import Finding, Report
-from checker.variants.records import load_versioned
 
-FORMAT_VERSION = 1
 RECORDS = "records"
 
 
@@ -54,14 +52,6 @@ def without_verdict(number: int, title: str, headline: str, text: str = "", *, h
     return Graded(report.to_json(), hold=f"{headline}: {text}" if held else "")
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-def save(path: Path, fields: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps({"version": FORMAT_VERSION, **fields}))
-
-
 @dataclass(frozen=True)
 class Records:
     results: Path
@@ -69,6 +59,9 @@ class Records:
     @property
     def folder(self) -> Path:
         return self.results / RECORDS
+
+    def locked(self) -> AbstractContextManager[None]:
+        return only_one("check grade", self.results, self.folder / "lock")
 
     def run(self) -> Run | None:
         def build(items: Any, arrivals: Any, **others: Any) -> Run:
@@ -79,7 +72,7 @@ class Records:
         return load_versioned(path, build) if path.exists() else None
 
     def save_run(self, run: Run) -> None:
-        save(self.folder / "run.json", asdict(run))
+        save_versioned(self.folder / "run.json", asdict(run))
 
     def graded(self, student: str, number: int) -> Graded:
         return load_versioned(self._path(student, number), Graded)
@@ -93,7 +86,7 @@ class Records:
             return False
 
     def save_graded(self, student: str, number: int, graded: Graded) -> None:
-        save(self._path(student, number), vars(graded))
+        save_versioned(self._path(student, number), vars(graded))
 
     def _path(self, student: str, number: int) -> Path:
         return self.folder / f"exercise_{number:02}" / f"{digest(id_key(student))[:24]}.json"

@@ -1,23 +1,24 @@
 """`check grade` from end to end: sort out the submissions, judge what is new, write everything up."""
 
 import dataclasses
-import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.classroom.processes import tidy_when_killed
 from checker.classroom.roster import ROSTER_FILE, Student, id_key, load_roster, save_roster
+from checker.classroom.stored import checksum, digest
 from checker.classroom.submissions import Intake, open_submissions
 from checker.errors import InputError
 from checker.grading.grader import Rules, Task, hidden_folders
-from checker.grading.marks import GRADES, MARKING, collect_marks
 from checker.grading.overview import Overview
 from checker.grading.points import Item
 from checker.grading.pool import grade_all
-from checker.grading.records import Arrival, Graded, Records, Run, digest
-from checker.grading.writeup import CLASS_PAGE, PAGES, RESULTS, locked, write_up
+from checker.grading.records import Arrival, Graded, Records, Run
+from checker.grading.typed_marks import GRADES, MARKING, collect_marks
+from checker.grading.writeup import CLASS_PAGE, PAGES, RESULTS, write_up
 from checker.packs.pack import Pack
 from checker.variants.course import STUDENTS, Course
 from checker.variants.secret import SECRET_FILE, make_secret, read_secret
@@ -39,11 +40,9 @@ class Assignment:
 
     def seeds(self, secret_folder: Path) -> dict[int, int]:
         """For cases that no student has seen. Without variants, they come from a secret made for the purpose."""
-        if self.course:
-            return {item.number: self.course.grading_seed(item.number) for item in self.items}
-        if not (secret_folder / SECRET_FILE).exists():
+        if not self.course and not (secret_folder / SECRET_FILE).exists():
             make_secret(secret_folder)
-        secret = read_secret(secret_folder)
+        secret = self.course.secret if self.course else read_secret(secret_folder)
         return {item.number: secret.seed("grading", item.number) for item in self.items}
 
 
@@ -69,8 +68,9 @@ def grade_class(
     course, records = assignment.course, Records(results)
     _check_destination(submissions, records, course)
     with (
+        tidy_when_killed(),
         open_submissions(submissions, roster or (course.students if course else None)) as intake,
-        locked(records),
+        records.locked(),
     ):
         collect_marks(records)  # A slip in a sheet is better told now than after a long run.
         variants = [course.folder, course.folder.parent / STUDENTS] if course else []
@@ -117,7 +117,7 @@ def _begin(intake: Intake, assignment: Assignment, records: Records) -> Run:
     run = Run(
         assignment.items,
         {student.id: arrival for student, arrival in arrivals.items()},
-        {problem.sources[0]: problem.reason for problem in intake.problems if not problem.student},
+        {problem.name: problem.reason for problem in intake.problems if not problem.student},
         assignment.course.secret.fingerprint if assignment.course else "",
     )
     load_roster(records.results)  # Refuses a newer release's folder before anything in it is replaced.
@@ -136,7 +136,7 @@ def _tasks_to_do(intake: Intake, assignment: Assignment, rules: Rules, records: 
     tasks = []
     for work in intake.submissions:
         data = assignment.course.data_files(work.student.id) if assignment.course else []
-        given = digest(setting, work.digest, _contents(data))
+        given = digest(setting, work.digest, work.left_behind, _contents(data))
         for number, seed in rules.seeds.items():
             if not records.has(work.student.id, number, fingerprint := digest(given, seed)):
                 tasks.append(Task(work, number, data, fingerprint))
@@ -161,4 +161,4 @@ def _software(pack: Pack) -> list[str]:
 
 
 def _contents(paths: Iterable[Path]) -> str:
-    return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in paths])
+    return digest([checksum(path.read_bytes()) for path in paths])

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from checker.classroom.roster import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS, Student
-from checker.grading.marks import PENDING, Mark, Marks, explanation_reference, shown
+from checker.classroom.stored import digest
 from checker.grading.points import Item
-from checker.grading.records import Arrival, Graded, Records, Run, digest, without_verdict
+from checker.grading.records import Arrival, Graded, Records, Run, without_verdict
+from checker.grading.typed_marks import PENDING, Mark, Marks, explanation_reference, shown
 
 NOTHING_TO_GRADE = ("missing", "empty")
 
@@ -71,6 +72,13 @@ class Tally:
         return round(sum(known), 2)
 
     @property
+    def is_overruled(self) -> bool:
+        """A typed mark outlasts the work that it was given for, such as a 0 before late work came."""
+        return self.typed is not None or any(
+            line.typed is not None and not line.graded.hold for line in self.lines
+        )
+
+    @property
     def notes(self) -> list[str]:
         notes = list(self.arrival.notes)
         for line in self.lines:
@@ -79,6 +87,8 @@ class Tally:
                 notes.append(f"Exercise {line.item.number} was typed in{own}.")
             elif line.graded.hold and not self.arrival.problem:
                 notes.append(f"Exercise {line.item.number}: {line.graded.hold}")
+                if earned := line.parts["function"]:
+                    notes.append(f"Its function earns {shown(earned)}.")
         return notes + ["The total was typed in."] * (self.typed is not None)
 
     @property

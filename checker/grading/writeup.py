@@ -1,19 +1,15 @@
 """Write the grades, the marking sheet and the pages from the records. No student's code runs here."""
 
-import contextlib
 import json
-from collections.abc import Iterator
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from checker.classroom.roster import id_key, load_roster
 from checker.errors import InputError
 from checker.files import write_atomically
-from checker.grading.marks import GRADES, MARKING, REFERENCE, collect_marks, grades_reference, shown
 from checker.grading.overview import Overview
 from checker.grading.records import Records, Run
 from checker.grading.tally import Line, Tally, column_of, tally
+from checker.grading.typed_marks import GRADES, MARKING, REFERENCE, collect_marks, grades_reference, shown
 from checker.render.html import render_page
 from checker.report import STATUS_WORDS
 from checker.tables import write_csv
@@ -24,31 +20,16 @@ LONGEST_CELL = 4_000
 Cells = list[str | float | None]
 
 
-@contextlib.contextmanager
-def locked(records: Records) -> Iterator[None]:
-    records.folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(records.folder / "lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"Another `check grade` is at work in {records.results}. Let it finish.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def take_in_marks(results: Path) -> None:
-    """Bring a results folder up to date with what has been typed since it was graded."""
+def take_in_marks(results: Path) -> Overview | None:
+    """Bring a results folder up to date with what has been typed, if `check grade` wrote it."""
     records = Records(results)
-    if records.run():
-        with locked(records):
-            run = records.run()
-            if not run or not run.finished:
-                raise InputError(
-                    f"Grading into {results} was interrupted. Run `check grade` again to finish it."
-                )
-            write_up(records, run)
+    if not records.run():
+        return None
+    with records.locked():
+        run = records.run()
+        if not run or not run.finished:
+            raise InputError(f"Grading into {results} was interrupted. Run `check grade` again to finish it.")
+        return write_up(records, run)
 
 
 def write_up(records: Records, run: Run) -> Overview:
@@ -95,7 +76,7 @@ def _write_sheet(path: Path, columns: list[str], rows: list[Cells]) -> None:
 
 
 def _one_line(text: str) -> str:
-    """A student's own table, or a very long text, would hide which separator the sheet has."""
+    """So that a row stays low enough to read in a spreadsheet."""
     text = " ".join(text.split())
     return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]} [cut short: see the student's page]"
 

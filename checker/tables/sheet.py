@@ -22,6 +22,8 @@ SAMPLE_ROWS = 200
 # What spreadsheets and learning management systems write, in order of preference.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# A cell in quotes, whichever the separator is. The end of a sample may cut one short.
+QUOTED = re.compile(r'(?<![^,\t;|\n])"(?:[^"]++|"")*+(?:"(?![^,\t;|\n])|\Z)')
 INVISIBLE = str.maketrans("\xa0\u202f\u3000", "   ", "\0\ufeff\u200b\u200e\u200f")
 SUMMARY = re.compile(r"((grand |class )?(totals?|averages?)|sum|mean):?", re.IGNORECASE)
 
@@ -146,8 +148,10 @@ def is_footer(cells: list[str]) -> bool:
 def _separator(lines: list[str]) -> str:
     if lines and (declared := SEPARATOR_LINE.fullmatch(lines[0])):
         return declared[1]
+    # A cell of several lines may hold a table of its own.
+    text = QUOTED.sub(lambda cell: "text" if "\n" in cell[0] else cell[0], "".join(lines))
     # A line too long for the csv module is reported when the rows are read.
-    lines = [line[:10_000] for line in lines if line.strip()]
+    lines = [line[:10_000] for line in io.StringIO(text) if line.strip()]
     return max(",\t;|", key=lambda separator: _tabularity(lines, separator))
 
 

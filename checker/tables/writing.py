@@ -5,10 +5,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 
-from checker.files import write_atomically
 from checker.tables.sheet import Sheet
 
 # A spreadsheet would run this as a formula. Leading apostrophes count, so that the guard can be undone.
@@ -19,14 +18,19 @@ GUARD_AFTER_SEPARATOR = re.compile(r"""(?<=[;\t\r\n])'(?=[' "]*[-=+@])""")
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
     """Save a CSV file that Excel opens as UTF-8, and in which no text can run as a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    for row in (header, *rows):
-        writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
-    write_atomically(path, "\ufeff" + text.getvalue())
+    draft = path.with_name(f".{path.name}.tmp")  # Rows go out as they come: an answer key has very many.
+    try:
+        with draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+            csv.writer(file).writerows(
+                [_guarded(cell) if isinstance(cell, str) else cell for cell in row]
+                for row in chain([header], rows)
+            )
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
-def guarded(text: str) -> str:
+def _guarded(text: str) -> str:
     # A spreadsheet set to another separator starts a new cell in the middle of ours.
     text = FORMULA_AFTER_SEPARATOR.sub("'", text.replace("\0", "").strip())
     return f"'{text}" if FORMULA.match(text) else text

@@ -1,6 +1,5 @@
 """The answer key: a page for the class, a page for each student, and one table of it all."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,8 +12,8 @@ from checker.classroom.roster import Student
 from checker.files import write_atomically
 from checker.packs.draws import Paper
 from checker.render.html import render_page
-from checker.tables.writing import guarded
-from checker.variants.records import Draw, Ranges
+from checker.tables import write_csv
+from checker.variants.manifest import Draw, Ranges
 from simulations.datasets import DATASETS
 
 KEY_PAGE, KEY_TABLE = "answer_key.html", "answer_key.csv"
@@ -98,7 +97,6 @@ def write_class_key(
     reasons: Counter[str] = Counter()
 
     def rows() -> Iterator[Row]:
-        yield "student", "part", "item", "value"
         for paper in papers:
             options = paper.exercise.choice.options if paper.exercise.choice else {}
             for letter in (letter for letter, option in options.items() if option.right):
@@ -110,7 +108,7 @@ def write_class_key(
             reasons.update(variant.redraws)
             yield from variant.rows
 
-    _stream_csv(folder / KEY_TABLE, rows())
+    write_csv(folder / KEY_TABLE, ("student", "part", "item", "value"), rows())
     page = render_page(
         KEY_PAGE,
         papers=papers,
@@ -120,16 +118,3 @@ def write_class_key(
         ranges=ranges,
     )
     write_atomically(folder / KEY_PAGE, page)
-
-
-def _stream_csv(path: Path, rows: Iterable[Row]) -> None:
-    """As `write_csv`, but without holding the table, which has over a hundred rows for each student."""
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        with draft.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows(
-                [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-            )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -3,15 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from checker.classroom.roster import Student, id_key, load_roster
+from checker.classroom.stored import checksum
 from checker.errors import InputError
-from checker.variants.records import MANIFEST_FILE, Manifest, checksum, load_draws, load_manifest, parse
+from checker.variants.manifest import MANIFEST_FILE, Manifest, load_draws, load_manifest
 from checker.variants.secret import SECRET_FILE, Secret, read_secret
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 INSTRUCTOR, STUDENTS, VARIANTS = "instructor", "students", "variants"
 
@@ -51,13 +48,6 @@ class Course:
             if not path.is_file() or checksum(path.read_bytes()) != sha256:
                 raise InputError(f"{path} is missing or changed. Run `check variants` again to restore it.")
         return list(wanted)
-
-    def datasets(self, student_id: str) -> "dict[str, pd.DataFrame]":
-        return {path.stem: parse(path.read_bytes()) for path in self.data_files(student_id)}
-
-    def grading_seed(self, exercise_number: int) -> int:
-        """Draws cases that no student has seen."""
-        return self.secret.seed("grading", exercise_number)
 
 
 def open_course(folder: Path) -> Course:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from checker.authoring.cases import Frame, Redraw
 from checker.classroom.roster import id_key
+from checker.classroom.stored import checksum
 from checker.errors import InputError
 from checker.packs.draws import Paper
-from checker.variants.records import Draw, checksum, parse
+from checker.variants.manifest import Draw, parse
 from checker.variants.secret import Secret
 from simulations.datasets import DATASETS
 from simulations.errors import StatisticsError

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from checker.authoring.cases import Redraw
 from checker.classroom.roster import Student
+from checker.classroom.stored import checksum
 from checker.errors import InputError
 from checker.files import write_atomically
 from checker.packs.draws import Paper, draw_paper
@@ -14,7 +15,7 @@ from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_student_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS
 from checker.variants.drawing import as_saved, draw_dataset, verify
-from checker.variants.records import Draw, Manifest, checksum, load_draws, parse, save_draws
+from checker.variants.manifest import Draw, Manifest, load_draws, parse, save_draws
 from checker.variants.secret import Secret
 from checker.workspace.folder import Workspace
 from checker.workspace.setup import create_workspace
@@ -48,6 +49,10 @@ class Maker:
                 self.shared.append(paper := draw_paper(card))
             if is_set:
                 self.papers.append(paper)
+
+    def __reduce__(self) -> tuple[type["Maker"], tuple[Plan]]:
+        """A forked process inherits the drawn papers. A spawned one draws them again."""
+        return Maker, (self.plan,)
 
     def make(self, student: Student) -> Variant:
         folder = self.plan.root / INSTRUCTOR / VARIANTS / student.id

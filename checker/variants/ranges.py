@@ -1,11 +1,11 @@
 """The ranges within which true parameters differ from student to student."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
+from checker.classroom.stored import read_toml
 from checker.errors import InputError
-from checker.variants.records import Ranges
+from checker.variants.manifest import Ranges
 from simulations.datasets import DATASETS, Dataset
 from simulations.errors import StatisticsError, unknown
 
@@ -26,14 +26,7 @@ DEFAULT_RANGES: Ranges = {
 
 def read_ranges(path: Path) -> Ranges:
     """The default ranges, with those of a TOML file in their place."""
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. Write ranges like noise_sd = [7.5, 10]."
-        ) from error
+    tables = read_toml(path, "noise_sd = [7.5, 10]")
     if tables.pop("version", RANGES_VERSION) != RANGES_VERSION:
         raise InputError(f"{path} is for a newer Heldout. This one reads version = {RANGES_VERSION}.")
     ranges = dict(DEFAULT_RANGES)

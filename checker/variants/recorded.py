@@ -13,8 +13,8 @@ from checker.authoring.cases import Answer, Attempt, Case
 from checker.authoring.exercise import Exercise
 from checker.authoring.quantities import Label, Quantity
 from checker.authoring.shapes import Shape
+from checker.classroom.stored import checksum, load_versioned
 from checker.report import Finding, NotJudged
-from checker.variants.records import checksum, load_versioned
 from checker.worker import wire
 
 PRACTICE_ONLY = (

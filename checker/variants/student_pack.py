@@ -1,7 +1,6 @@
 """The student's copy of a private pack. It is written afresh from the parts named here, and nothing is copied."""
 
 import inspect
-import json
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +8,13 @@ from typing import Any
 
 from checker.authoring.cases import Case
 from checker.authoring.shapes import Single
+from checker.classroom.stored import versioned
 from checker.errors import InputError
 from checker.files import write_atomically
 from checker.packs.draws import Paper
 from checker.packs.listings import docstring
 from checker.packs.pack import find_pack
 from checker.variants.recorded import signature
-from checker.variants.records import FORMAT_VERSION
 from checker.worker import wire
 
 MOST_CASES = 5
@@ -108,8 +107,7 @@ def _answers(paper: Paper, case: Case) -> list[Any]:
 
 def recording(cases: list[RecordedCase]) -> bytes:
     stored = {
-        "version": FORMAT_VERSION,
         "cases": {case.name: case.arguments for case in cases},
         "answers": {key: answers for case in cases for key, answers in case.answers.items()},
     }
-    return json.dumps(stored, separators=(",", ":")).encode()
+    return versioned(stored, indent=None).encode()

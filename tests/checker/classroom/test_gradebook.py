@@ -105,11 +105,11 @@ def test_refusals_write_nothing(export, tmp_path, capsys, download, options, mes
 
 
 def test_the_example_in_the_docs(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/files.md").read_text(encoding="utf-8")
-    [command] = [line for line in page.splitlines() if line.startswith("check export")]
+    page = (Path(__file__).parents[3] / "docs/instructors.md").read_text(encoding="utf-8")
+    [command] = [line for line in page.splitlines() if line.startswith("check export gradebook")]
     monkeypatch.chdir(tmp_path)
     Path("results").mkdir()
     Path("results/grades.csv").write_text(GRADES)
-    Path("download.csv").write_bytes(CANVAS.format("").encode())
+    Path("gradebook.csv").write_bytes(CANVAS.format("").encode())
     assert run(shlex.split(command)[1:]) == 0
     assert Path("upload.csv").read_bytes() == CANVAS.format("15").encode()

@@ -48,7 +48,7 @@ def take_in(request, tmp_path):
                 found[submission.student.id] = {
                     p.relative_to(scratch).as_posix(): p.read_text() for p in paths
                 }
-        return found, {p.student.id if p.student else p.sources[0]: p.kind for p in intake.problems}
+        return found, {p.student.id if p.student else p.name: p.kind for p in intake.problems}
 
     return run
 

@@ -32,7 +32,7 @@ def test_the_nearest_setting_prevails(points):
         ('function = "6"', "without quotes"),
         ("choice = -1", "0 or more"),
         ("choice = nan", "0 or more"),
-        ("function = 1,5", "not TOML"),
+        ("function = 1,5", "not valid TOML"),
         ("exercise = 3", "under a heading"),
         ("[exercise.9]", "no exercise 9"),
         ("function = 0\nchoice = 0\nexplanation = 0", "0 points in all"),

@@ -1,7 +1,9 @@
 import json
 import os
 import shutil
+import signal
 import socket
+import sys
 
 import pytest
 
@@ -9,7 +11,7 @@ from checker.cli import run
 from checker.errors import InputError
 from checker.grading import run as grading
 from checker.grading.records import Records
-from checker.grading.writeup import locked, take_in_marks
+from checker.grading.writeup import take_in_marks
 from checker.worker.confinement import unavailable_reason
 
 
@@ -92,6 +94,35 @@ def test_a_dropped_student_leaves_no_page_and_their_work_is_listed(graded, capsy
     assert "Unmatched: both.py" in capsys.readouterr().out
 
 
+def test_work_that_may_be_there_is_pending_and_not_zero(room):
+    right = "def largest(values):\n    return max(values)\n"
+    other = "def smallest(values):\n    return min(values)\n"
+    files = {
+        "notebook.ipynb": '{"cells": [',
+        "text/exercise_01.txt": right,
+        "text/exercise_02.py": other,
+        "wordy.py": f'{right}ANSWER = "a since it is"\n',
+        "Week_twice_attempt_2026-03-01-09-00-00_exercise_01.py": right,
+        "Week_twice_attempt_2026-03-02-09-00-00_exercise_02.py": other,
+        "idle/exercise_02.py": other,
+        "idle/feedback/exercise_01.html": "<p>",
+    }
+    room.write({f"submissions/{name}": text for name, text in files.items()})
+    (room.folder / "submissions/wide.py").write_text(right, encoding="utf-16")
+    assert room.grade("--exercises", 1) == 0
+    cells = {row["student"]: row["exercise_01"] for row in room.rows("grades.csv")}
+    assert cells == dict.fromkeys(["notebook", "text", "wordy", "twice", "wide"], "pending") | {"idle": "0"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives a process no warning")
+def test_being_killed_leaves_no_temporary_folder(room, monkeypatch):
+    room.write({"submissions/s1.py": "print(1)", "temporary/.keep": ""})
+    monkeypatch.setattr("tempfile.tempdir", str(room.folder / "temporary"))
+    monkeypatch.setattr(Records, "save_graded", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert room.grade("--exercises", 1) == 130
+    assert [path.name for path in (room.folder / "temporary").iterdir()] == [".keep"]
+
+
 def test_an_interrupted_run_resumes(room, monkeypatch, capsys):
     room.write({"submissions/s1.py": "print(1)", "submissions/s2.py": "print(2)"})
     save = Records.save_graded
@@ -140,7 +171,7 @@ def test_results_that_it_should_not_touch(graded, capsys, file, change, message)
 
 
 def test_two_runs_do_not_share_a_folder(graded, capsys):
-    with locked(Records(graded.folder / "results")):
+    with Records(graded.folder / "results").locked():
         assert graded.grade() == 2
     assert "Another `check grade`" in capsys.readouterr().err
 

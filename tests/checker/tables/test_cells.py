@@ -23,6 +23,16 @@ def test_cells_stay_text_and_know_their_line(tmp_path):
         list(table.records("mark"))
 
 
+@pytest.mark.parametrize("rows", [5, 500])
+@pytest.mark.parametrize(("outer", "inner"), [(",", "|"), (",", "\t"), (";", ","), ("\t", ";")])
+def test_a_table_inside_a_cell_does_not_set_the_separator(tmp_path, outer, inner, rows):
+    table = "\n".join([inner.join(["model", "train", "test", "gap"])] * rows)
+    (path := tmp_path / "marks.csv").write_text(
+        f'student{outer}text{outer}mark\ns001{outer}"{table}"{outer}2\n'
+    )
+    assert [row.cells for row in read_table(path, ["student"]).rows] == [["s001", table, "2"]]
+
+
 def test_rosters_and_gradebooks_do_without_pandas():
     code = "import sys, checker.classroom.gradebook; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

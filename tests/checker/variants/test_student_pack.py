@@ -9,7 +9,7 @@ from checker.judge.submission import check_file
 from checker.packs.listings import solution, starter
 from checker.packs.pack import find_pack
 from checker.variants.course import open_course
-from checker.variants.records import load_draws
+from checker.variants.manifest import load_draws, parse
 from checker.workspace.folder import find_workspace
 
 RIGHT = """
@@ -56,7 +56,7 @@ def test_nothing_secret_is_among_the_students_files(root, contents):
     for secret in secrets:
         assert secret in kept
         assert secret not in given
-    for seed in [course.grading_seed(1), *(draw.seed for draw in draws)]:
+    for seed in [course.secret.seed("grading", 1), *(draw.seed for draw in draws)]:
         assert not re.search(rf"(?<![\d.]){seed}\b", given)
     assert "right=" not in given
     assert str(root) not in given
@@ -87,7 +87,9 @@ def test_the_copy_has_the_task_and_the_students_own_example(root, private_pack, 
     assert copy.has_choice
     assert copy.has_explanation
     example = workspace.paper(copy).cases[0].data
-    assert example.to_dict() == open_course(root).datasets("v002")["studyhabits"].to_dict()
+    assert (
+        example.to_dict() == parse((root / "instructor/variants/v002/studyhabits.csv").read_bytes()).to_dict()
+    )
     with pytest.raises(InputError, match="not published"):
         solution(copy)
 

@@ -2,26 +2,30 @@
 
 import contextlib
 import dataclasses
+import signal
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from threadpoolctl import threadpool_limits
 
+from checker.classroom.processes import Job, do, handling, process_pool, tidy_when_killed, usable_cores
 from checker.classroom.roster import Student, id_key, save_roster
+from checker.classroom.stored import only_one
 from checker.errors import InputError
 from checker.packs.pack import Pack, find_pack
 from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_class_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS, Course, open_course
 from checker.variants.maker import Maker, Plan
-from checker.variants.pool import make_each
+from checker.variants.manifest import MANIFEST_FILE, Manifest, Ranges, save_manifest
 from checker.variants.ranges import DEFAULT_RANGES
-from checker.variants.records import MANIFEST_FILE, Manifest, Ranges, save_manifest
 from checker.variants.secret import SECRET_FILE, Secret, make_secret, read_secret
 
-MOST_STUDENTS = 20_000
+MOST_STUDENTS, MOST_JOBS = 20_000, 8
+WORTH_A_PROCESS = 20  # Students. Fewer take less time than a new process takes to start.
 
 
 @dataclass
@@ -51,8 +55,14 @@ def make_variants(
     """Whatever is not given stays as it was in the last run on this folder."""
     if len(roster) > MOST_STUDENTS:
         raise InputError(f"A class may have {MOST_STUDENTS:,} students, and this one has {len(roster):,}.")
+    if root.name in (INSTRUCTOR, STUDENTS) and (root.parent / INSTRUCTOR / MANIFEST_FILE).exists():
+        raise InputError(f"{root} is a part of a class's folder. Give the whole: --out {root.parent}")
     folder = root / INSTRUCTOR
-    with _locked(root), tempfile.TemporaryDirectory() as modules:
+    with (
+        tidy_when_killed(),
+        only_one("check variants", root, folder / ".lock"),
+        tempfile.TemporaryDirectory() as modules,
+    ):
         earlier = open_course(folder) if (folder / MANIFEST_FILE).exists() else None
         chosen = _pack(pack, earlier)
         numbers = _exercises(chosen, exercises, earlier)
@@ -80,22 +90,30 @@ def make_variants(
         save_roster(folder, students)
         # Added exercises are recorded only once everyone's data are known to suit them.
         save_manifest(folder, dataclasses.replace(manifest, exercises=before.exercises))
-        with contextlib.closing(make_each(maker, students)) as variants:
+        with contextlib.closing(_make_each(maker, students)) as variants:
             write_class_key(folder, counted(variants), maker.papers, shared, manifest.ranges)
         save_manifest(folder, manifest)
     return outcome
 
 
-@contextlib.contextmanager
-def _locked(root: Path) -> Iterator[None]:
-    if root.name in (INSTRUCTOR, STUDENTS) and (root.parent / INSTRUCTOR / MANIFEST_FILE).exists():
-        raise InputError(f"{root} is a part of a class's folder. Give the whole: --out {root.parent}")
-    (root / INSTRUCTOR).mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        with FileLock(root / INSTRUCTOR / ".lock", timeout=0):
-            yield
-    except Timeout as error:
-        raise InputError(f"Another `check variants` is at work in {root}. Wait for it to finish.") from error
+def _make_each(maker: Maker, students: list[Student]) -> Generator[Variant, None, None]:
+    """The variants, in the order of the students."""
+    jobs = min(usable_cores(), MOST_JOBS, len(students) // WORTH_A_PROCESS)
+    if jobs < 2:
+        yield from map(maker.make, students)
+        return
+    with process_pool(jobs, partial(_prepare, maker)) as pool:
+        # The processes start here and inherit this, so they print no traceback even while they import.
+        with handling(signal.SIGINT, signal.SIG_IGN):
+            variants = pool.map(do, students, chunksize=2)
+        yield from variants
+
+
+def _prepare(maker: Maker) -> Job:
+    # On Ctrl+C the students in hand are finished, so that no workspace is left half written.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
+    return maker.make
 
 
 def _secret(root: Path) -> Secret:

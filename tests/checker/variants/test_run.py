@@ -8,12 +8,18 @@ import pandas as pd
 import pytest
 from filelock import FileLock
 
+from checker.classroom import processes
 from checker.cli import run
 from checker.errors import InputError
-from checker.variants import drawing, pool
+from checker.variants import drawing
+from checker.variants import run as variants
 from checker.variants.course import open_course
-from checker.variants.records import load_draws
+from checker.variants.manifest import load_draws, parse
 from checker.workspace.folder import find_workspace
+
+
+def datasets(course, student):
+    return {path.stem: parse(path.read_bytes()) for path in course.data_files(student)}
 
 
 def plant_secret(root):
@@ -31,7 +37,7 @@ def test_built_in_variants_are_what_the_students_check_uses(tmp_path):
     course, key = open_course(tmp_path), key_of(tmp_path)
     assert [student.id for student in course.students] == ["v001", "v002"]
     for student in course.students:
-        data, workspace = course.datasets(student.id), find_workspace(tmp_path / "students" / student.id)
+        data, workspace = datasets(course, student.id), find_workspace(tmp_path / "students" / student.id)
         assert set(data) == {"studyhabits", "curvature", "grouped"}
         pd.testing.assert_frame_equal(
             workspace.paper(workspace.pack.card(3)).cases[0].data, data["grouped"], check_exact=True
@@ -64,12 +70,15 @@ def test_the_key_agrees_with_the_saved_data_and_the_lesson_holds_on_them(make, t
     assert 1.3 <= min(slopes) < max(slopes) <= 2.2
 
 
-def test_data_depend_on_the_secret_and_the_id_alone(make, contents, tmp_path, monkeypatch):
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+@pytest.mark.parametrize("start", sorted({processes.START_METHOD, "spawn"}))
+def test_data_depend_on_the_secret_and_the_id_alone(make, contents, tmp_path, monkeypatch, start):
+    monkeypatch.setattr(processes, "START_METHOD", start)
     plant_secret(tmp_path / "one")
     plant_secret(tmp_path / "two")
     make(["s1", "s2"], out="one")
     make(["s1"], out="other")
-    monkeypatch.setattr(pool, "WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(variants, "WORTH_A_PROCESS", 1)
     make(["s9", "s2", "s8", "s7", "s6", "s1"], out="two")
     for student in ("s1", "s2"):
         assert contents(tmp_path / "one/students" / student) == contents(tmp_path / "two/students" / student)
@@ -88,7 +97,7 @@ def test_a_rerun_adds_students_and_changes_nothing_else(make, contents, tmp_path
     printed = make(["new", "ABC", "7"], "--ranges", ranges, pack=None)
     assert contents(tmp_path / "class/students").items() > before.items()
     course = open_course(tmp_path / "class/instructor")
-    rows = {student.id: len(course.datasets(student.id)["studyhabits"]) for student in course.students}
+    rows = {student.id: len(datasets(course, student.id)["studyhabits"]) for student in course.students}
     assert rows == {"new": 90, "abc": 200, "007": 200, "gone": 200}
     assert "still in the class: gone" in printed
     assert "only to new students" in printed
@@ -126,11 +135,11 @@ def test_grading_never_reads_changed_data_and_a_rerun_restores_them(make, tmp_pa
     original = path.read_bytes()
     path.write_bytes(original.replace(b",", b";"))
     with pytest.raises(InputError, match="missing or changed"):
-        course.datasets("s1")
+        course.data_files("s1")
     make(["s1"])
     assert path.read_bytes() == original
     with pytest.raises(InputError, match="no variant"):
-        course.datasets("s2")
+        course.data_files("s2")
     with pytest.raises(InputError, match="not made by"):
         open_course(tmp_path)
 

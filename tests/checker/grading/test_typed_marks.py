@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.cli import run
-from checker.grading.marks import collect_marks, grades_reference, shown
 from checker.grading.records import Records
+from checker.grading.typed_marks import collect_marks, grades_reference, shown
 from checker.tables import write_csv
 
 
@@ -50,8 +50,19 @@ def test_a_sheet_saved_as_a_workbook(graded):
     graded.grade()
     assert graded.grades("007") == ["9", "8.5", "17.5"]
     graded.save("marking.csv", marked(graded, "2", "pending"))
+    for _ in range(2):  # The old workbook is still there.
+        graded.grade()
+        assert graded.grades("007") == ["10", "pending", ""]
+
+
+def test_a_zero_for_missing_work_is_pointed_out_when_the_work_comes(graded, capsys):
+    graded.save("grades.csv", typed_over(graded, "absent", total="0"))
     graded.grade()
-    assert graded.grades("007") == ["10", "pending", ""]
+    assert "in place of the checker's" not in capsys.readouterr().out
+    graded.write({"submissions/absent.py": "def largest(values):\n    return max(values)\n"})
+    graded.grade()
+    assert "in place of the checker's: absent" in capsys.readouterr().out
+    assert graded.grades("absent") == ["6", "0", "0"]
 
 
 def test_markers_hand_in_their_copies_in_turn(graded):

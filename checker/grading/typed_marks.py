@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from checker.classroom.roster import id_key
-from checker.grading.records import Records, digest, save
+from checker.classroom.stored import checksum, digest, load_versioned, save_versioned
+from checker.grading.records import Records
 from checker.tables import Table, read_table
 from checker.tables.numbers import to_number
-from checker.variants.records import load_versioned
 
 GRADES, MARKING = "grades.csv", "marking.csv"
 PENDING, REFERENCE = "pending", "ref"
@@ -38,6 +38,7 @@ class Marks:
 
     explanations: dict[str, dict[str, Mark]] = field(default_factory=dict)
     cells: dict[str, dict[str, Mark]] = field(default_factory=dict)
+    workbooks: dict[str, str] = field(default_factory=dict)  # The checksum of each when it was last read.
 
     def of_explanation(self, reference: str) -> tuple[Mark | None, Mark | None]:
         """The mark for this text, and the latest for any text that the student sent in its place."""
@@ -67,24 +68,28 @@ def collect_marks(records: Records) -> Marks:
     """Add what has been typed to the marks already on record, and save them before any sheet is replaced."""
     path = records.folder / "marks.json"
     marks = load_versioned(path, _stored) if path.exists() else Marks()
-    for table in _copies(records.results / MARKING, "mark"):
+    for table in _copies(records.results / MARKING, "mark", marks):
         _read_marking(table, marks)
-    for table in _copies(records.results / GRADES, "total"):
+    for table in _copies(records.results / GRADES, "total", marks):
         _read_grades(table, marks)
-    save(path, asdict(marks))
+    save_versioned(path, asdict(marks))
     return marks
 
 
-def _stored(explanations: Any, cells: Any) -> Marks:
+def _stored(explanations: Any, cells: Any, workbooks: Any = ()) -> Marks:
     def rebuilt(groups: Any) -> dict[str, dict[str, Mark]]:
         return {key: {name: Mark(**mark) for name, mark in group.items()} for key, group in groups.items()}
 
-    return Marks(rebuilt(explanations), rebuilt(cells))
+    return Marks(rebuilt(explanations), rebuilt(cells), dict(workbooks))
 
 
-def _copies(sheet: Path, column: str) -> Iterator[Table]:
+def _copies(sheet: Path, column: str, marks: Marks) -> Iterator[Table]:
     """The sheet, and a workbook that it was saved as. The newer comes last, and so prevails."""
-    copies = filter(Path.is_file, [sheet.with_suffix(".xlsx"), sheet])
+    copies, workbook = [sheet] if sheet.is_file() else [], sheet.with_suffix(".xlsx")
+    # We never update a workbook, so reading it twice would undo what has been typed in the sheet since.
+    if workbook.is_file() and marks.workbooks.get(workbook.name) != (now := checksum(workbook.read_bytes())):
+        marks.workbooks[workbook.name] = now
+        copies.insert(0, workbook)
     for path in sorted(copies, key=lambda path: path.stat().st_mtime_ns):
         yield read_table(path, ("student", column, "out_of", REFERENCE))
 
