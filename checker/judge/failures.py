@@ -68,7 +68,9 @@ def explain(failure: Failure, source: Source, timeout: float) -> tuple[Status, F
 
 
 def _quoted(failure: Failure, limit: int) -> str:
-    return code(f"{failure.kind}: {failure.message}".removesuffix(": "), limit)
+    # patsy points at a term with a line of carets, which means nothing once the lines are joined.
+    message = re.sub(r"\n.*\n *\^+\s*\Z", "", failure.message)
+    return code(f"{failure.kind}: {message}".removesuffix(": "), limit)
 
 
 def _placeholder(failure: Failure, source: Source) -> tuple[Status, Finding]:

@@ -39,7 +39,7 @@ def judge_choice(question: Question, source: str) -> Choice:
     letter = re.match(r"\W*([a-z])(?:\W*$|[).:] (?!.*\b[a-z]\))|\s*#)", typed.lower())
     if not letter or letter[1] not in question.options:
         letters = ", ".join(f'`"{letter}"`' for letter in question.options)
-        reply = f"Not answered yet. The question is in your file. Set it to one of {letters}" + (
+        reply = f"Not answered yet. The options are in your file. Set `ANSWER` to one of {letters}" + (
             f", not {code(typed, 40)}." if typed else "."
         )
         return Choice("unanswered", question.text, reply=reply)

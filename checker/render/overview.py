@@ -70,9 +70,9 @@ def show_progress(workspace: Workspace) -> None:
     passed = sum(row.entry.status == "passed" for row in rows)
     owner = f" by {code(workspace.student)}" if workspace.student else ""
     say(
-        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}. "
-        "The list is in the suggested order."
+        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}."
     )
+    say("The list is in the suggested order.")
     click.echo()
     _show_table(rows)
     if any(row.edited for row in rows):

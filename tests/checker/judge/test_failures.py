@@ -93,6 +93,11 @@ def test_an_unquoted_answer_counts_and_is_pointed_out(judge, solution):
     assert "in quotes" in hints(report)
 
 
+def test_a_formulas_error_is_quoted_without_its_carets(judge, solution):
+    report = judge(solution(inside="import statsmodels.formula.api as smf; smf.ols('final ~ 1', data)"))
+    assert report.finding.text.endswith("name 'final' is not defined`")
+
+
 def test_an_unfamiliar_error_gets_no_made_up_hint(judge, solution):
     assert judge(solution(inside="[][0]")).finding.advice == ""
 
