@@ -59,6 +59,10 @@ class Case:
         return {name: value for name, value in self.arguments.items() if isinstance(value, pd.DataFrame)}
 
     @property
+    def size(self) -> int:
+        return sum(frame.size for frame in self.frames.values())
+
+    @property
     def has_default_index(self) -> bool:
         return all(frame.index.equals(pd.RangeIndex(len(frame))) for frame in self.frames.values())
 

@@ -141,7 +141,8 @@ class Examination:
         return retried if retried.passed else None
 
     def diagnose(self, marks: Marks) -> None:
-        marks.evidence = marks.problems
+        # With no name to go on, the smallest case is the easiest to debug, and the quickest to try clues on.
+        marks.evidence = sorted(marks.problems, key=lambda problem: problem.case.size)
         # The verdict is settled. A further call that goes wrong only costs the student its name.
         with contextlib.suppress(Stumble):
             for mistake in self.exercise.mistakes:

@@ -94,7 +94,7 @@ def smallest_failing(marks: Marks, load: Callable[[Case], str]) -> FailingCase:
             item for item in marks.stumbles if getattr(item.cause, "kind", "") == getattr(first, "kind", "")
         ]
         failing = [(stumble.case, "") for stumble in alike]
-    case, problem = min(failing, key=lambda pair: sum(frame.size for frame in pair[0].frames.values()))
+    case, problem = min(failing, key=lambda pair: pair[0].size)
     arguments = {name: _preview(value) for name, value in case.arguments.items()}
     return FailingCase(case.name, problem[:1].upper() + problem[1:], arguments, load(case))
 
