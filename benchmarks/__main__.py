@@ -37,10 +37,7 @@ def run_part(part: str, scratch: Path, cache: Path, quick: bool) -> None:
         case "validation":
             validation.main(quick)
         case "variants":
-            variants.SIZES = [4] if quick else [10, 100]  # Its own sizes would outlast all the other parts.
-            print("## Variants\n\n```")
-            variants.main()
-            print("```\n")
+            variants.main([4] if quick else [30, 300])
         case "exercises":
             exercises.main(scratch, quick)
         case "commands":

@@ -1,6 +1,6 @@
 """`check variants` with all the built-in exercises: time and memory as the class grows.
 
-Memory is the peak, summed over the command's processes. Pass class sizes to replace 300 and 3,000.
+Memory is the peak, summed over the command's processes. `python -m benchmarks.variants 3000` tries another size.
 """
 
 import contextlib
@@ -11,12 +11,9 @@ import time
 from pathlib import Path
 
 import psutil
-from rich.console import Console
-from rich.table import Table
 
+from benchmarks.measuring import print_table
 from checker.variants.manifest import load_draws
-
-SIZES = [300, 3_000]
 
 
 def measure(count: int, folder: Path) -> tuple[float, float, int]:
@@ -36,17 +33,21 @@ def measure(count: int, folder: Path) -> tuple[float, float, int]:
     return time.perf_counter() - start, sum(cpu.values()), peak
 
 
-def main() -> None:
-    table = Table("Students", "Seconds", "CPU seconds", "ms a student", "Peak MB", "Redraws a student")
-    for count in [int(size) for size in sys.argv[1:] if size.isdigit()] or SIZES:
+def main(sizes: list[int]) -> None:
+    rows = []
+    for count in sizes:
         with tempfile.TemporaryDirectory() as folder:
             seconds, cpu, peak = measure(count, Path(folder))
             variants = Path(folder).glob("instructor/variants/*")
             redraws = sum(len(draw.redraws) for variant in variants for draw in load_draws(variant).values())
-        figures = (seconds, cpu, 1000 * seconds / count, peak / 1e6, redraws / count)
-        table.add_row(f"{count:,}", *(f"{figure:.1f}" for figure in figures))
-    Console().print(table)
+        rows.append(
+            [f"{count:,}", f"{seconds:.1f}", f"{cpu:.1f}", f"{peak / 1e6:.0f}", f"{redraws / count:.1f}"]
+        )
+    headings = ["students", "seconds", "CPU seconds", "peak MB", "redraws a student"]
+    print_table(
+        "Variants", headings, rows, "One run each, with all the exercises. The target is 300 in a minute."
+    )
 
 
 if __name__ == "__main__":
-    main()
+    main([int(size) for size in sys.argv[1:]] or [300])

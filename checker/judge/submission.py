@@ -15,12 +15,11 @@ from checker.judge.examination import NO_RETURN, Examination, Marks, Stumble
 from checker.judge.hints import hint_for
 from checker.packs.draws import Paper
 from checker.report import Check, Finding, NotJudged, Plot, Report, Status, code
-from checker.runner.launch import Launcher
+from checker.runner.launch import DEFAULT_TIMEOUT, Launcher
 from checker.runner.replies import Failure, Loaded, Skipped
 from checker.runner.session import Confinement, Job, Session
 from checker.runner.source import UnreadableSource, read_source
 
-DEFAULT_TIMEOUT = 10.0
 OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
 
 

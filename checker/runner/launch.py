@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self
 
+DEFAULT_TIMEOUT = 10.0  # For loading a file, and then for each call.
 STARTUP_SECONDS = 300  # A first import on a laptop with a virus scanner can take minutes.
 
 # Words in a student's file, and what to import for them before the clock starts.

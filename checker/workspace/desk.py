@@ -8,11 +8,9 @@ from typing import Self
 
 from checker.packs.pack import Card
 from checker.report import Report
-from checker.runner.launch import launch, libraries_for
+from checker.runner.launch import DEFAULT_TIMEOUT, launch, libraries_for
 from checker.workspace import progress
 from checker.workspace.folder import Workspace, from_here
-
-DEFAULT_TIMEOUT = 10.0
 
 
 class Desk:
