@@ -13,7 +13,8 @@ import pandas as pd
 from checker.authoring import Array, Attempt
 
 Labels = Callable[[Attempt], "pd.Series[Any]"]  # Each unit's fold, in the order that the units came.
-OTHER_SEEDS = [7919, 7920, 3_000_000_019, 65_537]
+# The first leaves no remainder on division by 2 to 16, so `seed % k` cannot tell it from 0.
+OTHER_SEEDS = [720_720, 7919, 7920, 3_000_000_019]
 _calls = itertools.count()
 
 
