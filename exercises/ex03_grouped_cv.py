@@ -38,7 +38,7 @@ from checker.authoring import (
 )
 from exercises.kit import dealing, misconceptions, plots, probes
 from exercises.kit.drawing import COURSE_SEED, Draw
-from exercises.kit.fits import cv_errors, fitted, held_out, matrices, observed, rmse, stacked
+from exercises.kit.fits import cv_errors, fitted, held_out, matrices, observed, outcome_of, rmse, stacked
 from simulations.datasets import GROUPED_MODEL, grouped
 
 HINTS = [
@@ -166,7 +166,7 @@ def right_once_unstacked(attempt: Attempt) -> bool:
     case = attempt.case
     X, y = matrices(case.formula, case.data)
     exact = X @ Draw(1).runif(X.shape[1], 100, 200)
-    traced = attempt.again(data=case.data.assign(**{case.formula.split()[0]: exact})).answer["prediction"]
+    traced = attempt.again(data=case.data.assign(**{outcome_of(case.formula): exact})).answer["prediction"]
     back = np.argsort(traced, kind="stable")[np.argsort(np.argsort(exact, kind="stable"))]
     fold, prediction = attempt.answer["fold"][back], attempt.answer["prediction"][back]
     return attempt.same("prediction", prediction, held_out(X, y, fold))
@@ -227,7 +227,7 @@ def keeps_blocks(data: Frame, formula: str, group: str, k: int, seed: int, rotat
 @exercise.clue
 def leaks(attempt: Attempt) -> str | None:
     fold = attempt.answer["fold"]
-    return probes.leak(attempt, attempt.case.formula.split()[0], fold == fold[0])
+    return probes.leak(attempt, outcome_of(attempt.case.formula), fold == fold[0])
 
 
 def their_rmse(attempt: Attempt) -> float:

@@ -22,7 +22,7 @@ import numpy as np
 from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, Option, Record, require
 from exercises.kit import fits, misconceptions, plots, probes
 from exercises.kit.drawing import Draw, course_folds
-from exercises.kit.fits import MEAN_RULES, RMSE_RULES, Rule, cv_errors
+from exercises.kit.fits import MEAN_RULES, RMSE_RULES, Rule, cv_errors, outcome_of
 from simulations.datasets import SMALL_MODEL, studyhabits
 from simulations.formulas import design
 
@@ -135,7 +135,7 @@ def term_alone(data: Frame, formula: str, term: str, fold: Array, rule: Rule) ->
 
     Fit `formula` as it is given, and use `term` only to look up the coefficient.
     """
-    return conclusions(data, f"{formula.split()[0]} ~ {term}", term, fold, rule)
+    return conclusions(data, f"{outcome_of(formula)} ~ {term}", term, fold, rule)
 
 
 def two_sentences(attempt: Attempt) -> tuple[str, str]:

@@ -23,7 +23,7 @@ import pandas as pd
 from checker.authoring import Array, Attempt, Case, Exercise, Frame, PerRowForEach, require, until_sound
 from exercises.kit import misconceptions, plots, probes
 from exercises.kit.drawing import Draw
-from exercises.kit.fits import held_out, matrices, observed, rmse, stacked
+from exercises.kit.fits import held_out, matrices, observed, outcome_of, rmse, stacked
 from simulations.datasets import curvature
 
 HINTS = [
@@ -140,7 +140,7 @@ exercise.clue(probes.fold_labels)
 @exercise.clue
 def leaks(attempt: Attempt) -> str | None:
     name, formula = next(iter(attempt.case.formulas.items()))
-    return probes.leak(attempt, formula.split()[0], attempt.case.fold == attempt.case.fold[0], name)
+    return probes.leak(attempt, outcome_of(formula), attempt.case.fold == attempt.case.fold[0], name)
 
 
 @exercise.stakes

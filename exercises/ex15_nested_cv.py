@@ -36,7 +36,18 @@ from checker.authoring import (
 )
 from exercises.kit import fits, misconceptions, plots, probes
 from exercises.kit.drawing import Draw
-from exercises.kit.fits import MEAN_RULES, POOLED, RMSE_RULES, Rule, fitted, held_out, matrices, rmse, stacked
+from exercises.kit.fits import (
+    MEAN_RULES,
+    POOLED,
+    RMSE_RULES,
+    Rule,
+    fitted,
+    held_out,
+    matrices,
+    outcome_of,
+    rmse,
+    stacked,
+)
 
 HINTS = [
     "Write a helper, `cv_mse(data, formula, fold)`, for plain cross-validation. The inner loop is then one call of it.",
@@ -265,7 +276,7 @@ def own_inner_folds(data: Frame, formulas: dict[str, str], fold: Array, k: int) 
 @exercise.clue
 def leaks(attempt: Attempt) -> str | None:
     case = attempt.case
-    return probes.leak(attempt, next(iter(case.formulas.values())).split()[0], case.fold == case.fold[0])
+    return probes.leak(attempt, outcome_of(next(iter(case.formulas.values()))), case.fold == case.fold[0])
 
 
 @exercise.lesson

@@ -22,7 +22,7 @@ import pandas as pd
 from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, PerRow, require, until_sound
 from exercises.kit import misconceptions, plots, probes
 from exercises.kit.drawing import Draw, course_folds
-from exercises.kit.fits import coefficients, cv_errors, matrices, observed, rmse, stacked
+from exercises.kit.fits import coefficients, cv_errors, matrices, observed, outcome_of, rmse, stacked
 from simulations.datasets import timeseries
 
 HINTS = [
@@ -163,7 +163,7 @@ def misplaces_the_warmup(attempt: Attempt) -> str | None:
 @exercise.clue
 def leaks(attempt: Attempt) -> str | None:
     period = attempt.case.data[attempt.case.time].to_numpy()
-    return probes.leak(attempt, attempt.case.formula.split()[0], period == period.max())
+    return probes.leak(attempt, outcome_of(attempt.case.formula), period == period.max())
 
 
 @exercise.lesson

@@ -18,7 +18,7 @@ from checker.packs.pack import Pack, find_pack
 from checker.report import Report, code
 from checker.runner.launch import launch
 from checker.runner.source import UnreadableSource, read_source
-from checker.variants.manifest import parse
+from checker.workspace.folder import parse_dataset
 
 if TYPE_CHECKING:
     from checker.authoring import Frame
@@ -161,7 +161,7 @@ def _with_own_data(paper: "Paper", data: list[Path], folder: Path) -> "Paper":
     tables = {path.stem: path.read_bytes() for path in data}
     if example := paper.exercise.worked_example:
         if example.dataset in tables:
-            paper = paper.with_data({example.dataset: parse(tables[example.dataset])})
+            paper = paper.with_data({example.dataset: parse_dataset(tables[example.dataset])})
         else:
             tables[example.dataset] = _as_csv(example.default)
     for name, content in tables.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from checker.classroom.roster import id_key, load_roster
 from checker.errors import InputError
-from checker.files import write_atomically
+from checker.files import draft_of, write_atomically
 from checker.grading.overview import Overview
 from checker.grading.records import Records, Run
 from checker.grading.tally import Line, Tally, column_of, tally
@@ -36,8 +36,7 @@ def write_up(records: Records, run: Run) -> Overview:
     results, marks, overview = records.results, collect_marks(records), Overview(run)
     grades: list[Cells] = []
     marking: dict[int, list[Cells]] = {item.number: [] for item in run.items}
-    draft = records.folder / RESULTS
-    with draft.open("w", encoding="utf-8", newline="\n") as stream:
+    with draft_of(results / RESULTS) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         for student in load_roster(results) or []:
             tallied = tally(student, run, records, marks)
             overview.add(tallied)
@@ -48,7 +47,6 @@ def write_up(records: Records, run: Run) -> Overview:
                     marking[line.item.number].append(_marking_row(tallied, line))
             page = render_page("student.html", tally=tallied, shown=shown, words=STATUS_WORDS)
             write_atomically(results / tallied.page, page)
-    draft.replace(results / RESULTS)
     _remove_other_pages(results, {Path(row.person.page).name for row in overview.rows})
     write_atomically(results / CLASS_PAGE, render_page("class.html", overview=overview, shown=shown))
 

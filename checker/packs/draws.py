@@ -40,12 +40,11 @@ class Paper:
             self, cases=[example.make(datasets[example.dataset].copy()), *self.cases[1:]]
         )
 
-    def load_line(self, case: Case | None = None) -> str:
+    def load_line(self, case: Case) -> str:
         if not self.loadable:
             return ""
         names = [known.name for known in self.cases]
-        arguments = [str(self.card.number)]
-        arguments += [f"case={names.index(case.name) + 1}"] if case else []
+        arguments = [str(self.card.number), f"case={names.index(case.name) + 1}"]
         arguments += [f"seed={self.seed}"] if self.seed is not None else []
         parameters = ", ".join(self.exercise.parameters) + "," * (len(self.exercise.parameters) == 1)
         return f"from checker import load_case; {parameters} = load_case({', '.join(arguments)})"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 
+from checker.files import draft_of
 from checker.tables.sheet import Sheet
 
 # A spreadsheet would run this as a formula. Leading apostrophes count, so that the guard can be undone.
@@ -18,16 +19,12 @@ GUARD_AFTER_SEPARATOR = re.compile(r"""(?<=[;\t\r\n])'(?=[' "]*[-=+@])""")
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
     """Save a CSV file that Excel opens as UTF-8, and in which no text can run as a formula."""
-    draft = path.with_name(f".{path.name}.tmp")  # Rows go out as they come: an answer key has very many.
-    try:
-        with draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-            csv.writer(file).writerows(
-                [_guarded(cell) if isinstance(cell, str) else cell for cell in row]
-                for row in chain([header], rows)
-            )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    # Rows go out as they come: an answer key has very many.
+    with draft_of(path) as draft, draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file).writerows(
+            [_guarded(cell) if isinstance(cell, str) else cell for cell in row]
+            for row in chain([header], rows)
+        )
 
 
 def _guarded(text: str) -> str:

@@ -10,8 +10,9 @@ from checker.classroom.roster import id_key
 from checker.classroom.stored import checksum
 from checker.errors import InputError
 from checker.packs.draws import Paper
-from checker.variants.manifest import Draw, parse
+from checker.variants.manifest import Draw
 from checker.variants.secret import Secret
+from checker.workspace.folder import parse_dataset
 from simulations.datasets import DATASETS
 from simulations.errors import StatisticsError
 
@@ -33,7 +34,7 @@ def draw_dataset(
             parameters[key] = within(low, high, share, whole=isinstance(parameters[key], int))
         content = as_saved(name, seed, parameters)
         try:
-            verified = verify(papers, name, parse(content))
+            verified = verify(papers, name, parse_dataset(content))
         except Redraw as redraw:
             refusals.append(str(redraw))
         else:

@@ -15,9 +15,9 @@ from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_student_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS
 from checker.variants.drawing import as_saved, draw_dataset, verify
-from checker.variants.manifest import Draw, Manifest, load_draws, parse, save_draws
+from checker.variants.manifest import Draw, Manifest, load_draws, save_draws
 from checker.variants.secret import Secret
-from checker.workspace.folder import Workspace
+from checker.workspace.folder import Workspace, parse_dataset
 from checker.workspace.setup import create_workspace
 from simulations.datasets import DATASETS
 
@@ -76,7 +76,7 @@ class Maker:
             workspace.root,
             pack,
             [pack.card(number) for number in self.manifest.exercises],
-            datasets={name: parse(content) for name, content in files.items()},
+            datasets={name: parse_dataset(content) for name, content in files.items()},
             notebook=self.manifest.notebook,
             student=student.id,
         )
@@ -109,7 +109,9 @@ class Maker:
                 f"{path} is missing or changed, and cannot be made again. Restore it from a backup."
             )
         try:
-            return content, verify(list(filter(self.is_set, self.users.get(name, []))), name, parse(content))
+            return content, verify(
+                list(filter(self.is_set, self.users.get(name, []))), name, parse_dataset(content)
+            )
         except Redraw as redraw:
             raise InputError(
                 f"{path} was made earlier and never changes, but on it this does not hold for {redraw}. "

@@ -1,14 +1,9 @@
 """What the instructor's folder records: the manifest of the class, and each student's draws."""
 
-import io
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from checker.classroom.stored import load_versioned, save_versioned
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MANIFEST_FILE, DRAWS_FILE = "manifest.json", "draws.json"
 
@@ -32,13 +27,6 @@ class Draw:
     parameters: dict[str, float]
     redraws: list[str]
     sha256: str
-
-
-def parse(content: bytes) -> "pd.DataFrame":
-    """A saved dataset, just as the student's workspace reads it."""
-    import pandas as pd
-
-    return pd.read_csv(io.BytesIO(content), keep_default_na=False, na_values=[""])
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:

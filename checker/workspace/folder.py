@@ -1,6 +1,7 @@
 """Find the workspace, and say where things are in it."""
 
 import contextlib
+import io
 import os
 import sys
 import tomllib
@@ -74,17 +75,19 @@ class Workspace:
         return self.site / f"{card.stem}.html"
 
     def own_datasets(self) -> "dict[str, Frame]":
-        import pandas as pd
-
-        return {
-            path.stem: pd.read_csv(path, keep_default_na=False, na_values=[""])
-            for path in self.own_data.glob("*.csv")
-        }
+        return {path.stem: parse_dataset(path.read_bytes()) for path in self.own_data.glob("*.csv")}
 
     def paper(self, card: Card, seed: int | None = None) -> "Paper":
         from checker.packs.draws import draw_paper
 
         return draw_paper(card, seed).with_data(self.own_datasets())
+
+
+def parse_dataset(content: bytes) -> "Frame":
+    """A saved variant, read alike when it is verified, checked at home and graded."""
+    import pandas as pd
+
+    return pd.read_csv(io.BytesIO(content), keep_default_na=False, na_values=[""])
 
 
 def find_workspace(start: Path | None = None, pack: str | None = None) -> Workspace:

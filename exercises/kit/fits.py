@@ -37,8 +37,12 @@ def matrices(formula: str, data: Frame) -> tuple[Array, Array]:
     return built.X, built.y
 
 
+def outcome_of(formula: str) -> str:
+    return formula.partition("~")[0].strip()
+
+
 def observed(formula: str, data: Frame) -> Array:
-    return data[formula.partition("~")[0].strip()].to_numpy()
+    return data[outcome_of(formula)].to_numpy()
 
 
 def with_intercept(*columns: Array) -> Array:

@@ -14,12 +14,12 @@ from checker.errors import InputError
 from checker.variants import drawing
 from checker.variants import run as variants
 from checker.variants.course import open_course
-from checker.variants.manifest import load_draws, parse
-from checker.workspace.folder import find_workspace
+from checker.variants.manifest import load_draws
+from checker.workspace.folder import find_workspace, parse_dataset
 
 
 def datasets(course, student):
-    return {path.stem: parse(path.read_bytes()) for path in course.data_files(student)}
+    return {path.stem: parse_dataset(path.read_bytes()) for path in course.data_files(student)}
 
 
 def plant_secret(root):

@@ -9,8 +9,8 @@ from checker.judge.submission import check_file
 from checker.packs.listings import solution, starter
 from checker.packs.pack import find_pack
 from checker.variants.course import open_course
-from checker.variants.manifest import load_draws, parse
-from checker.workspace.folder import find_workspace
+from checker.variants.manifest import load_draws
+from checker.workspace.folder import find_workspace, parse_dataset
 
 RIGHT = """
 import numpy as np
@@ -88,7 +88,8 @@ def test_the_copy_has_the_task_and_the_students_own_example(root, private_pack, 
     assert copy.has_explanation
     example = workspace.paper(copy).cases[0].data
     assert (
-        example.to_dict() == parse((root / "instructor/variants/v002/studyhabits.csv").read_bytes()).to_dict()
+        example.to_dict()
+        == parse_dataset((root / "instructor/variants/v002/studyhabits.csv").read_bytes()).to_dict()
     )
     with pytest.raises(InputError, match="not published"):
         solution(copy)
