@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.class_grading import write_submissions
 from benchmarks.measuring import CHECK, medians, print_table, target, timed
-from checker.packs import listings
+from checker.languages.python import listings
 from checker.packs.pack import find_pack
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
 
@@ -59,8 +59,8 @@ def main(scratch: Path, quick: bool) -> None:
     rounds, instant_rounds, scales = (1, 1, [1]) if quick else (3, 9, [1, 10])
     timed([CHECK, "init", "work"], scratch)
     (scratch / "work" / "out").mkdir()
-    for card in find_pack().cards.values():
-        (scratch / "work" / f"{card.stem}.py").write_text(listings.solution(card), encoding="utf-8")
+    for task in find_pack().tasks.values():
+        (scratch / "work" / f"{task.stem}.py").write_text(listings.solution(task), encoding="utf-8")
     for scale in scales:
         studyhabits(n=200 * scale).to_csv(scratch / f"rows-{200 * scale}.csv", index=False)
         write_class(scratch, 40 * scale)

@@ -12,10 +12,10 @@ import nbformat
 from nbformat import v4
 
 from benchmarks.measuring import print_table, target
-from checker.judge.submission import check_file
-from checker.packs import listings
-from checker.packs.draws import draw_paper
-from checker.packs.pack import Card, find_pack
+from checker.checking.drawing import draw_case_set
+from checker.checking.submission import check_file
+from checker.languages.python import listings
+from checker.packs.pack import Task, find_pack
 from checker.runner.launch import Launcher, launch, libraries_for
 
 CORPUS = Path(__file__).parents[1] / "tests" / "corpus"
@@ -29,56 +29,56 @@ def library_of(file: Path) -> str:
     return "scikit-learn" if "sklearn" in text else "statsmodels" if "statsmodels" in text else "NumPy"
 
 
-def notebook(card: Card, copies: int) -> str:
+def notebook(task: Task, copies: int) -> str:
     """The starter's cells and one that holds the solution and a stored plot, so many times over."""
     plot = v4.new_output(
         "display_data", {"image/png": base64.b64encode(random.randbytes(PLOT_BYTES)).decode()}
     )
-    starter = v4.reads(listings.starter_notebook(card))
-    cells = [*starter.cells, v4.new_code_cell(listings.solution(card), outputs=[plot])] * copies
+    starter = v4.reads(listings.starter_notebook(task))
+    cells = [*starter.cells, v4.new_code_cell(listings.solution(task), outputs=[plot])] * copies
     starter.cells = [nbformat.from_dict({**cell, "id": f"cell-{at}"}) for at, cell in enumerate(cells)]
     return v4.writes(starter)
 
 
-def right_files(card: Card, folder: Path) -> dict[str, Path]:
-    solution = listings.solution(card)
+def right_files(task: Task, folder: Path) -> dict[str, Path]:
+    solution = listings.solution(task)
     texts = {
         "reference.py": solution,
-        "notebook.ipynb": notebook(card, 1),
-        "file x10.py": (listings.starter(card) + solution) * 10,
-        "notebook x10.ipynb": notebook(card, 10),
+        "notebook.ipynb": notebook(task, 1),
+        "file x10.py": (listings.starter(task) + solution) * 10,
+        "notebook x10.ipynb": notebook(task, 10),
     }
     folder.mkdir()
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
-    students = {library_of(file): file for file in sorted(CORPUS.glob(f"{card.number:02}/right--*.py"))}
+    students = {library_of(file): file for file in sorted(CORPUS.glob(f"{task.number:02}/right--*.py"))}
     return {Path(name).stem: folder / name for name in texts} | students
 
 
-def seconds(file: Path, card: Card, launcher: Launcher) -> float:
-    paper = draw_paper(card)  # Afresh, so that no expected value is left from an earlier run.
+def seconds(file: Path, task: Task, launcher: Launcher) -> float:
+    case_set = draw_case_set(task)  # Afresh, so that no expected value is left from an earlier run.
     start = time.perf_counter()
-    report = check_file(file, paper, launcher)
+    report = check_file(file, case_set, launcher)
     taken = time.perf_counter() - start
     if report.status not in (["failed", "error"] if file.name.startswith("wrong") else ["passed"]):
-        sys.exit(f"Exercise {card.number}, {file.name}: {report.status_words}. {report.finding.headline}.")
+        sys.exit(f"Exercise {task.number}, {file.name}: {report.status_words}. {report.finding.headline}.")
     return taken
 
 
-def measure(card: Card, scratch: Path, launcher: Launcher, quick: bool) -> list[str]:
-    right = right_files(card, scratch / card.stem)
-    wrong = sorted(CORPUS.glob(f"{card.number:02}/wrong--*.py"))[: 1 if quick else None]
+def measure(task: Task, scratch: Path, launcher: Launcher, quick: bool) -> list[str]:
+    right = right_files(task, scratch / task.stem)
+    wrong = sorted(CORPUS.glob(f"{task.number:02}/wrong--*.py"))[: 1 if quick else None]
     with launcher.worker([library for file in [*right.values(), *wrong] for library in libraries_for(file)]):
         pass  # The launcher now has their libraries.
     rounds, runs = 1 if quick else ROUNDS, defaultdict(list)
     for turn in range(rounds):  # Every right solution, and a share of the wrong ones.
         for file in [*right.values(), *wrong[turn::rounds]]:
-            runs[file].append(seconds(file, card, launcher))
+            runs[file].append(seconds(file, task, launcher))
     times = {file: statistics.median(taken) for file, taken in runs.items()}
     typical, slowest = statistics.median(times[file] for file in wrong), max(times[file] for file in wrong)
     ratio = typical / times[right["reference"]]
     return [
-        str(card.number),
+        str(task.number),
         *(f"{times[right[kind]] * 1000:.0f}" if kind in right else "" for kind in RIGHT_KINDS),
         f"{typical * 1000:.0f}",
         f"{slowest * 1000:.0f}",
@@ -89,7 +89,7 @@ def measure(card: Card, scratch: Path, launcher: Launcher, quick: bool) -> list[
 
 def main(scratch: Path, quick: bool) -> None:
     with launch() as launcher:
-        rows = [measure(card, scratch, launcher, quick) for card in find_pack().cards.values()]
+        rows = [measure(task, scratch, launcher, quick) for task in find_pack().tasks.values()]
     print_table(
         "Each exercise, with the libraries loaded",
         [

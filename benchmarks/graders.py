@@ -11,7 +11,7 @@ from importlib.metadata import distributions, version
 from pathlib import Path
 
 from benchmarks.measuring import CHECK, timed
-from checker.packs.draws import draw_paper
+from checker.checking.drawing import draw_case_set
 from checker.packs.pack import find_pack
 from checker.runner.launch import SETTINGS
 
@@ -71,7 +71,7 @@ def write_shared_tests(folder: Path) -> Path:
     """The four tests, and the first of Heldout's own cases for them to use."""
     folder.mkdir(exist_ok=True)
     shutil.copy(TESTS / "four_tests.py", folder)
-    arguments = dict(draw_paper(find_pack().card(3)).cases[0].arguments)
+    arguments = dict(draw_case_set(find_pack().task(3)).cases[0].arguments)
     arguments.pop("data").to_csv(folder / "quizzes.csv", index=False)
     (folder / "arguments.json").write_text(json.dumps(arguments), encoding="utf-8")
     return folder

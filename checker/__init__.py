@@ -21,7 +21,7 @@ def load_case(exercise: int, case: int = 1, *, seed: int | None = None, pack: st
     from checker.workspace.folder import find_workspace, running_folder
 
     workspace = find_workspace(running_folder(), pack)
-    paper = workspace.paper(workspace.pack.card(exercise), seed)
-    if not 1 <= case <= len(paper.cases):
-        raise InputError(f"Exercise {exercise} has the cases 1 to {len(paper.cases)}.")
-    return paper.cases[case - 1].copies(paper.exercise.parameters)
+    case_set = workspace.case_set(workspace.pack.task(exercise), seed)
+    if not 1 <= case <= len(case_set.cases):
+        raise InputError(f"Exercise {exercise} has the cases 1 to {len(case_set.cases)}.")
+    return case_set.cases[case - 1].copies(case_set.exercise.parameters)

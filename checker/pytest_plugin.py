@@ -9,11 +9,11 @@ import pytest
 from checker.errors import InputError
 
 if TYPE_CHECKING:
-    from checker.packs.pack import Card
-    from checker.workspace.desk import Desk
+    from checker.packs.pack import Task
+    from checker.workspace.checking import WorkspaceChecker
     from checker.workspace.folder import Workspace
 
-DESKS = pytest.StashKey[dict[Path, "Desk"]]()
+CHECKERS = pytest.StashKey[dict[Path, "WorkspaceChecker"]]()
 NOT_JUDGED = pytest.StashKey[bool]()
 
 
@@ -28,8 +28,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    for desk in session.stash.get(DESKS, {}).values():
-        desk.launcher.close()
+    for checks in session.stash.get(CHECKERS, {}).values():
+        checks.launcher.close()
     if NOT_JUDGED in session.stash:
         session.exitstatus = pytest.ExitCode.INTERNAL_ERROR
 
@@ -42,26 +42,26 @@ class ExerciseFile(pytest.File):
             workspace = find_workspace(self.path.parent)
         except InputError as error:
             raise self.CollectError(str(error)) from None
-        for card in workspace.cards:
-            named = card.stem == self.path.stem and self.session.isinitpath(self.path)
-            if named or workspace.file(card) == self.path:
-                yield ExerciseTest.from_parent(self, name=card.stem, workspace=workspace, card=card)
+        for task in workspace.tasks:
+            named = task.stem == self.path.stem and self.session.isinitpath(self.path)
+            if named or workspace.file(task) == self.path:
+                yield ExerciseTest.from_parent(self, name=task.stem, workspace=workspace, task=task)
 
 
 class ExerciseTest(pytest.Item):
-    def __init__(self, *, workspace: "Workspace", card: "Card", **arguments: Any) -> None:
+    def __init__(self, *, workspace: "Workspace", task: "Task", **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.workspace, self.card = workspace, card
+        self.workspace, self.task = workspace, task
 
     def runtest(self) -> None:
-        from checker.workspace.desk import Desk
+        from checker.workspace.checking import WorkspaceChecker
 
-        desks, root = self.session.stash.setdefault(DESKS, {}), self.workspace.root
-        if root not in desks:
-            desks[root] = Desk(self.workspace, [self.path])
+        checkers, root = self.session.stash.setdefault(CHECKERS, {}), self.workspace.root
+        if root not in checkers:
+            checkers[root] = WorkspaceChecker(self.workspace, [self.path])
         from checker.render.terminal import as_text
 
-        report = desks[root].check(self.card, self.path)
+        report = checkers[root].check(self.task, self.path)
         if report.status == "checker_fault":
             self.session.stash[NOT_JUDGED] = True
             pytest.skip(as_text(report))
@@ -75,4 +75,4 @@ class ExerciseTest(pytest.Item):
         )
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"Exercise {self.card.number}"
+        return self.path, 0, f"Exercise {self.task.number}"

@@ -60,12 +60,12 @@ def sits_both_papers(train: Frame, test: Frame, outcome: str, predictors: list[s
     known = train[predictors].to_numpy()
 
     table = {}
-    for column, paper in [("train_rmse", train), ("test_rmse", test)]:
-        nearest = [((known - row) ** 2).sum(axis=1).argmin() for row in paper[predictors].to_numpy()]
+    for column, case_set in [("train_rmse", train), ("test_rmse", test)]:
+        nearest = [((known - row) ** 2).sum(axis=1).argmin() for row in case_set[predictors].to_numpy()]
         recalled = train[outcome].to_numpy()[nearest]
         table[column] = {
-            "memorizer": np.sqrt(np.mean((paper[outcome] - recalled) ** 2)),
-            "learner": np.sqrt(np.mean((paper[outcome] - learner.predict(paper)) ** 2)),
+            "memorizer": np.sqrt(np.mean((case_set[outcome] - recalled) ** 2)),
+            "learner": np.sqrt(np.mean((case_set[outcome] - learner.predict(case_set)) ** 2)),
         }
     return pd.DataFrame(table)
 
@@ -89,10 +89,10 @@ def scores(
     y = train[outcome].to_numpy()
     slopes = coefficients(with_intercept(train[predictors].to_numpy()), y)
     table = {}
-    for column, paper, skipped in zip(["train_rmse", "test_rmse"], [train, test], skip, strict=True):
-        recalled = y[np.argsort(distances(paper, train, predictors, power), axis=1)[:, skipped]]
-        learnt = with_intercept(paper[predictors].to_numpy()) @ slopes
-        truth = paper[outcome].to_numpy()
+    for column, case_set, skipped in zip(["train_rmse", "test_rmse"], [train, test], skip, strict=True):
+        recalled = y[np.argsort(distances(case_set, train, predictors, power), axis=1)[:, skipped]]
+        learnt = with_intercept(case_set[predictors].to_numpy()) @ slopes
+        truth = case_set[outcome].to_numpy()
         table[column] = {"memorizer": rmse(truth - recalled), "learner": rmse(truth - learnt)}
     return table
 

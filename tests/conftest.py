@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from checker.judge.submission import check_file
-from checker.packs.draws import draw_paper
+from checker.checking.drawing import draw_case_set
+from checker.checking.submission import check_file
 from checker.packs.pack import find_pack
 from checker.runner.launch import launch
 
@@ -18,13 +18,13 @@ def launcher():
 
 
 @pytest.fixture(scope="session")
-def paper():
+def case_set():
     """`paper(3)` is exercise 3 with its practice cases."""
-    return functools.cache(lambda number: draw_paper(find_pack().card(number)))
+    return functools.cache(lambda number: draw_case_set(find_pack().task(number)))
 
 
 @pytest.fixture
-def judge(launcher, paper, tmp_path):
+def judge(launcher, case_set, tmp_path):
     """`judge(code)` saves text (dedented) or bytes in `tmp_path` and returns the Report.
 
     Further keywords, such as `timeout` and `confinement`, go to `check_file`.
@@ -34,7 +34,7 @@ def judge(launcher, paper, tmp_path):
         path = tmp_path / (name or f"exercise_{exercise:02}.py")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(textwrap.dedent(code).encode() if isinstance(code, str) else code)
-        return check_file(path, paper(exercise), launcher, **options)
+        return check_file(path, case_set(exercise), launcher, **options)
 
     return judge
 

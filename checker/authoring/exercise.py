@@ -71,13 +71,13 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Question:
+class ChoicePrompt:
     text: str
     options: dict[str, Option]
 
 
 @dataclass(frozen=True)
-class Essay:
+class ExplanationPrompt:
     question: str
     rubric: Sequence[str]
     model_answer: Callable[[Attempt], str]
@@ -110,8 +110,8 @@ class Exercise:
         self.describe_stakes: Callable[[Attempt], str] | None = None
         self.describe_lesson: Callable[[Attempt], str] | None = None
         self.plots: dict[str, Callable[[Any, Attempt], object]] = {}
-        self.choice: Question | None = None
-        self.essay: Essay | None = None
+        self.choice_prompt: ChoicePrompt | None = None
+        self.explanation_prompt: ExplanationPrompt | None = None
 
     @property
     def function(self) -> str:
@@ -214,11 +214,15 @@ class Exercise:
 
     def question(self, text: str, *options: Option) -> None:
         """The multiple-choice question that `ANSWER` answers."""
-        self.choice = Question(text, dict(zip("abcdefgh", options, strict=False)))
+        self.choice_prompt = ChoicePrompt(text, dict(zip("abcdefgh", options, strict=False)))
 
     def explanation(self, question: str, *, rubric: Sequence[str]) -> Callable[[F], F]:
         """The question that `EXPLANATION` answers. The function writes the model answer for the first case."""
-        return _tap(lambda function: setattr(self, "essay", Essay(question, rubric, function)))
+        return _tap(
+            lambda function: setattr(
+                self, "explanation_prompt", ExplanationPrompt(question, rubric, function)
+            )
+        )
 
 
 def _tap(record: Callable[[Callable[..., Any]], object]) -> Callable[[F], F]:

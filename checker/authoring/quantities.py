@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring.cases import Array
+from checker.protocol import Opaque
 from checker.report import code
-from checker.worker.wire import Opaque
 
 
 class Misfit(Exception):

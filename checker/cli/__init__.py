@@ -9,7 +9,7 @@ import traceback
 
 import click
 
-from checker.cli import authoring, classroom, exercise, export, statistics, variants, workspace
+from checker.cli import authoring, exercise, export, grading, statistics, variants, workspace
 from checker.errors import InputError
 
 BAD_INPUT, CHECKER_FAULT, INTERRUPTED = 2, 3, 130
@@ -17,7 +17,7 @@ EXERCISE_FILE = re.compile(r"(?i)(?:.*[/\\])?exercise_(\d+)\.(?:py|ipynb)")
 SECTIONS = {
     "Working on the exercises": [*workspace.COMMANDS, *exercise.COMMANDS],
     "Exploring data and models": statistics.COMMANDS,
-    "Teaching a class": [*variants.COMMANDS, *classroom.COMMANDS, *export.COMMANDS, *authoring.COMMANDS],
+    "Teaching a class": [*variants.COMMANDS, *grading.COMMANDS, *export.COMMANDS, *authoring.COMMANDS],
 }
 
 

@@ -30,17 +30,18 @@ def audit(pack: str | None, exercises: str | None, seeds: int, as_json: bool) ->
     """Test the exercises themselves. PACK is a folder or package; by default, the built-in ones."""
     from rich.progress import track
 
-    from checker.packs.audit import audit_pack
+    from checker.checking.audit import audit_pack
     from checker.packs.pack import find_pack
+    from checker.render.figures import plot_svg
     from checker.render.terminal import make_console, printable, tick
 
-    cards = find_pack(pack).select(exercises)
+    tasks = find_pack(pack).select(exercises)
     progress, console = make_console(stderr=True), make_console()
     audits = list(
         track(
-            audit_pack(cards, seeds),
+            audit_pack(tasks, seeds, plot_svg),
             "Auditing",
-            len(cards),
+            len(tasks),
             console=progress,
             transient=True,
             disable=not progress.is_terminal,
@@ -49,8 +50,8 @@ def audit(pack: str | None, exercises: str | None, seeds: int, as_json: bool) ->
     if as_json:
         click.echo(json.dumps({"exercises": [dataclasses.asdict(result) for result in audits]}, indent=2))
     else:
-        for card, result in zip(cards, audits, strict=True):
-            summary = f"{card.number:2} {card.title}: practice cases and {result.seeds} seeds, {result.redraws} redrawn"
+        for task, result in zip(tasks, audits, strict=True):
+            summary = f"{task.number:2} {task.title}: practice cases and {result.seeds} seeds, {result.redraws} redrawn"
             console.print(tick(console, not result.faults), printable(summary))
             for fault in result.faults[:5]:
                 console.print(printable(f"     {fault}"), soft_wrap=True)

@@ -9,7 +9,7 @@ import click
 from checker.errors import InputError
 
 if TYPE_CHECKING:
-    from checker.packs.pack import Card
+    from checker.packs.pack import Task
     from checker.workspace.folder import Workspace
 
 
@@ -59,33 +59,35 @@ def exercise(
     pack: str | None,
 ) -> int:
     """Check exercise N. FILE is a script or notebook; by default, the workspace's own."""
-    from checker.workspace.desk import Desk
+    from checker.workspace.checking import WorkspaceChecker
     from checker.workspace.folder import find_workspace, from_here
 
     workspace = find_workspace(pack=pack)
-    card = workspace.pack.card(number)
-    file = file or workspace.file(card)
+    task = workspace.pack.task(number)
+    file = file or workspace.file(task)
     if is_new := not file.exists():
-        from checker.packs.listings import starter_for
+        from checker.languages.python.listings import starter_for
         from checker.workspace.setup import write_new
 
         refuse_beside_a_workspace(workspace, number)
-        write_new(file, starter_for(card, file).encode())
+        write_new(file, starter_for(task, file).encode())
 
     # The worker imports its libraries while we import ours.
-    with Desk(workspace, [file], reused=False, pages=not no_page, seed=seed, timeout=timeout) as desk:
-        from checker.render import screens
+    with WorkspaceChecker(
+        workspace, [file], reused=False, pages=not no_page, seed=seed, timeout=timeout
+    ) as checks:
+        from checker.workspace import screens
 
         if as_json:
-            report = desk.check(card, file)
+            report = checks.check(task, file)
             click.echo(json.dumps(report.to_json(), indent=2))
         elif is_new:
-            report = desk.check(card, file, lambda _: screens.show_new_starter(card, from_here(file)))
+            report = checks.check(task, file, lambda _: screens.show_new_starter(task, from_here(file)))
         else:
-            report = desk.check(card, file, screens.show_verdict)
+            report = checks.check(task, file, screens.show_verdict)
             screens.show_way_on(workspace, report)
     if open_page and report.page:
-        click.launch(workspace.page(card).as_uri())
+        click.launch(workspace.page(task).as_uri())
     return report.exit_status
 
 
@@ -100,24 +102,24 @@ def check_all(
     as_json: bool, no_page: bool, open_page: bool, seed: int | None, timeout: float, pack: str | None
 ) -> int:
     """Check every exercise in the workspace."""
-    from checker.workspace.desk import Desk
+    from checker.workspace.checking import WorkspaceChecker
     from checker.workspace.folder import find_workspace
 
     workspace = find_workspace(pack=pack)
     files = exercise_files(workspace)
-    with Desk(workspace, files, pages=not no_page, seed=seed, timeout=timeout) as desk:
-        from checker.render import screens
+    with WorkspaceChecker(workspace, files, pages=not no_page, seed=seed, timeout=timeout) as checks:
+        from checker.workspace import screens
 
         announce = (lambda _: None) if as_json else screens.show_one_line
         reports = []
-        for file, card in files.items():
+        for file, task in files.items():
             try:
-                reports.append(desk.check(card, file, announce))
+                reports.append(checks.check(task, file, announce))
             except InputError as error:  # One broken exercise should not hold up the others.
                 click.echo(f"Error: {error}", err=True)
     if not reports:
         return 2
-    missing = [card.number for card in workspace.cards if workspace.is_set_up and card not in files.values()]
+    missing = [task.number for task in workspace.tasks if workspace.is_set_up and task not in files.values()]
     if as_json:
         click.echo(
             json.dumps({"exercises": [report.to_json() for report in reports], "missing": missing}, indent=2)
@@ -138,23 +140,23 @@ def check_all(
 @pack_option
 def watch(open_page: bool, seed: int | None, timeout: float, pack: str | None) -> int:
     """Check each exercise as you save it. An open feedback page follows along."""
-    from checker.workspace.desk import Desk
+    from checker.workspace.checking import WorkspaceChecker
     from checker.workspace.folder import find_workspace
 
     workspace = find_workspace(pack=pack)
-    with Desk(workspace, exercise_files(workspace), seed=seed, timeout=timeout) as desk:
+    with WorkspaceChecker(workspace, exercise_files(workspace), seed=seed, timeout=timeout) as checks:
         from checker.cli.watching import Watch
 
-        Watch(desk, open_page).run()
+        Watch(checks, open_page).run()
     return 0
 
 
-def exercise_files(workspace: "Workspace") -> "dict[Path, Card]":
-    from checker.render.overview import no_workspace
+def exercise_files(workspace: "Workspace") -> "dict[Path, Task]":
+    from checker.workspace.overview import no_workspace
     from checker.workspace.progress import read_progress
 
     read_progress(workspace)  # One from a newer Heldout is refused here, once.
-    files = {file: card for card in workspace.cards if (file := workspace.file(card)).exists()}
+    files = {file: task for task in workspace.tasks if (file := workspace.file(task)).exists()}
     if not files:
         raise InputError(
             "There are no exercise files. `check init` brings them back."
@@ -166,9 +168,9 @@ def exercise_files(workspace: "Workspace") -> "dict[Path, Card]":
 
 def refuse_beside_a_workspace(workspace: "Workspace", number: int) -> None:
     """Someone who forgot to `cd` should not be handed a second, empty copy of their exercise."""
-    from checker.render.overview import no_workspace
+    from checker.workspace.overview import no_workspace
 
-    has_file = workspace.file(workspace.pack.card(number)).exists()
+    has_file = workspace.file(workspace.pack.task(number)).exists()
     if not workspace.is_set_up and not has_file and workspace.nested():
         raise InputError(no_workspace(workspace))
 

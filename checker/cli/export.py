@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from checker.cli.classroom import assignment_options, read_assignment
+from checker.cli.grading import assignment_options, read_assignment
 
 
 @click.group()
@@ -27,10 +27,10 @@ def gradebook(results_dir: Path, download: Path, column: str, out: Path) -> int:
     RESULTS_DIR is the folder that `check grade` wrote, and GRADEBOOK is the file that you downloaded.
     The copy differs from it only in that column. Marks that you have typed since grading are included.
     """
-    from checker.classroom.gradebook import fill_gradebook
-    from checker.classroom.screen import say, some
     from checker.grading.summary import overruled
     from checker.grading.writeup import take_in_marks
+    from checker.lms.gradebook import fill_gradebook
+    from checker.render.summaries import say, some
 
     overview = take_in_marks(results_dir)
     done = fill_gradebook(results_dir, download, column, out)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from checker.errors import InputError
-from checker.files import write_atomically
+from checker.storage import write_atomically
 from simulations.errors import StatisticsError, unknown
 
 if TYPE_CHECKING:

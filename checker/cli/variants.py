@@ -42,8 +42,8 @@ def variants(
     if (roster is None) == (count is None):
         raise click.UsageError("Give either a ROSTER or --count N.")
 
-    from checker.classroom.roster import read_roster
-    from checker.classroom.screen import named, progress_bar, say, some
+    from checker.lms.roster import read_roster
+    from checker.render.summaries import named, progress_bar, say, some
     from checker.variants.answer_key import KEY_PAGE, KEY_TABLE
     from checker.variants.course import INSTRUCTOR, STUDENTS
     from checker.variants.ranges import read_ranges

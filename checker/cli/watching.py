@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from checker.errors import InputError
-from checker.render import screens
-from checker.render.overview import show_progress
 from checker.render.plain import say, show_task
 from checker.report import Report
-from checker.workspace.desk import Desk
-from checker.workspace.helping import next_hint
+from checker.workspace import screens
+from checker.workspace.checking import WorkspaceChecker
+from checker.workspace.hints import next_hint
+from checker.workspace.overview import show_progress
 from checker.workspace.progress import Standing, standings, up_next
 from checker.workspace.watching import saves_and_keys
 
@@ -20,11 +20,11 @@ KEYS = "Or type a letter and Enter: **h** hint, **t** task, **l** list, **n** ne
 
 
 class Watch:
-    def __init__(self, desk: Desk, open_page: bool) -> None:
-        self.desk, self.workspace, self.open_page = desk, desk.workspace, open_page
+    def __init__(self, checks: WorkspaceChecker, open_page: bool) -> None:
+        self.checks, self.workspace, self.open_page = checks, checks.workspace, open_page
         present = self.present()
         first = up_next(present) or present[0]
-        self.card, self.file = first.card, first.file
+        self.task, self.file = first.task, first.file
 
     def present(self) -> list[Standing]:
         return [standing for standing in standings(self.workspace) if standing.file.exists()]
@@ -32,9 +32,9 @@ class Watch:
     def go_to_next(self) -> None:
         """To the next exercise that is not done, round the end of the list if need be."""
         present = self.present()
-        after = next((at for at, standing in enumerate(present, 1) if standing.card == self.card), 0)
+        after = next((at for at, standing in enumerate(present, 1) if standing.task == self.task), 0)
         if found := next((standing for standing in present[after:] + present if standing.to_do), None):
-            self.card, self.file = found.card, found.file
+            self.task, self.file = found.task, found.file
 
     def run(self) -> None:
         with contextlib.suppress(KeyboardInterrupt):
@@ -50,10 +50,10 @@ class Watch:
 
     def on_save(self, saved: set[Path]) -> None:
         """A file that is no exercise may be a helper of the current one."""
-        cards = {card.stem: card for card in self.workspace.pack.cards.values()}
-        exercises = [file for file in saved if file.stem in cards and file.parent == self.workspace.root]
+        tasks = {task.stem: task for task in self.workspace.pack.tasks.values()}
+        exercises = [file for file in saved if file.stem in tasks and file.parent == self.workspace.root]
         for file in sorted(exercises, key=lambda file: file.stat().st_mtime_ns):
-            self.card, self.file = cards[file.stem], file
+            self.task, self.file = tasks[file.stem], file
             self.check()
         if not exercises:
             self.check()
@@ -63,9 +63,9 @@ class Watch:
             case "":
                 self.check()
             case "h":
-                say(next_hint(self.workspace, self.card))
+                say(next_hint(self.workspace, self.task))
             case "t":
-                show_task(self.card)
+                show_task(self.task)
             case "l":
                 show_progress(self.workspace)
             case "n":
@@ -73,11 +73,11 @@ class Watch:
                 self.check()
 
     def check(self) -> None:
-        report = self.desk.check(self.card, self.file, self.announce)
+        report = self.checks.check(self.task, self.file, self.announce)
         screens.show_way_on(self.workspace, report, watching=True)
         if self.open_page and report.page:
             self.open_page = False
-            click.launch(self.workspace.page(self.card).as_uri())
+            click.launch(self.workspace.page(self.task).as_uri())
 
     def announce(self, report: Report) -> None:
         click.clear()

@@ -16,13 +16,13 @@ from checker.errors import InputError
 def init(folder: Path, notebook: bool, numbers: str | None, pack: str | None) -> int:
     """Make a workspace in DIR, or in this folder. It never overwrites a file."""
     from checker.packs.pack import find_pack
-    from checker.render.overview import as_typed, next_step
     from checker.render.plain import say
-    from checker.render.site import write_pages
     from checker.report import code
     from checker.workspace.folder import SETTINGS_FILE, Workspace, find_workspace
+    from checker.workspace.overview import as_typed, next_step
     from checker.workspace.progress import standings, up_next
     from checker.workspace.setup import complete_workspace
+    from checker.workspace.site import write_pages
 
     root = folder.expanduser().resolve()
     is_new = not (root / SETTINGS_FILE).is_file()
@@ -50,8 +50,8 @@ def init(folder: Path, notebook: bool, numbers: str | None, pack: str | None) ->
 @pack_option
 def list_progress(pack: str | None) -> int:
     """Show your progress, and what to do next."""
-    from checker.render.overview import show_progress
     from checker.workspace.folder import find_workspace
+    from checker.workspace.overview import show_progress
 
     show_progress(find_workspace(pack=pack))
     return 0
@@ -65,7 +65,7 @@ def show(number: int, pack: str | None) -> int:
     from checker.render.plain import show_task
     from checker.workspace.folder import find_workspace
 
-    show_task(find_workspace(pack=pack).pack.card(number))
+    show_task(find_workspace(pack=pack).pack.task(number))
     return 0
 
 
@@ -76,11 +76,11 @@ def hint(number: int, pack: str | None) -> int:
     """Give one more hint, or the one that fits your last mistake."""
     from checker.render.plain import say
     from checker.workspace.folder import find_workspace
-    from checker.workspace.helping import next_hint
+    from checker.workspace.hints import next_hint
 
     workspace = find_workspace(pack=pack)
     refuse_beside_a_workspace(workspace, number)
-    say(next_hint(workspace, workspace.pack.card(number)))
+    say(next_hint(workspace, workspace.pack.task(number)))
     return 0
 
 
@@ -90,18 +90,18 @@ def hint(number: int, pack: str | None) -> int:
 @pack_option
 def solution(number: int, yes: bool, pack: str | None) -> int:
     """Show a solution to exercise N."""
-    from checker.packs import listings
+    from checker.languages.python import listings
     from checker.workspace.folder import find_workspace
     from checker.workspace.progress import Entry, read_progress, updating
 
     workspace = find_workspace(pack=pack)
-    card = workspace.pack.card(number)
-    listing = listings.solution(card)
+    task = workspace.pack.task(number)
+    listing = listings.solution(task)
     if not read_progress(workspace).get(number, Entry()).ever_passed:
         if not yes and not _confirmed(number):
             return 1
         if workspace.is_set_up:
-            with updating(workspace, card) as entry:
+            with updating(workspace, task) as entry:
                 entry.saw_solution_first = True
     click.echo(listing, nl=False)
     return 0
@@ -124,20 +124,20 @@ def _confirmed(number: int) -> bool:
 def reset(number: int, pack: str | None) -> int:
     """Start exercise N again. A copy of your work is kept."""
     from checker.render.plain import say
-    from checker.render.site import write_pages
     from checker.report import code
     from checker.workspace.folder import find_workspace, from_here
-    from checker.workspace.helping import start_again
+    from checker.workspace.hints import start_again
+    from checker.workspace.site import write_pages
 
     workspace = find_workspace(pack=pack)
-    card = workspace.pack.card(number)
+    task = workspace.pack.task(number)
     refuse_beside_a_workspace(workspace, number)
-    copy = start_again(workspace, card)
+    copy = start_again(workspace, task)
     kept = f" Your work is kept in {code(from_here(copy))}." if copy else ""
     say(
-        f"{code(from_here(workspace.file(card)))} is a fresh starter.{kept} If it is open, close it and open it again."
+        f"{code(from_here(workspace.file(task)))} is a fresh starter.{kept} If it is open, close it and open it again."
     )
-    workspace.page(card).unlink(missing_ok=True)
+    workspace.page(task).unlink(missing_ok=True)
     write_pages(workspace)
     return 0
 

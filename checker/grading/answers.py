@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.classroom.choosing import code_files, number_in
+from checker.grading.choosing import code_files, number_in
 from checker.judge.written import assigned_text
-from checker.runner.source import UnreadableSource, read_source
+from checker.languages.documents import UnreadableSource, read_source
 
 NAMES = ("ANSWER", "EXPLANATION")
 ASSIGNMENT = re.compile(rf"(?m)^({'|'.join(NAMES)})[ \t]*[:=]")

@@ -7,20 +7,20 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from checker.classroom.directory import Directory
-from checker.classroom.roster import Student
-from checker.classroom.submissions import open_submissions
 from checker.errors import InputError
-from checker.files import write_atomically
-from checker.grading.grader import Grader, Rules, Task, hidden_folders, temporary_folder
+from checker.grading.grader import Grader, GradingJob, Rules, hidden_folders, temporary_folder
 from checker.grading.gradescope import SETTINGS_FILE
-from checker.grading.points import Item
+from checker.grading.points import AssignedExercise
 from checker.grading.records import Graded
 from checker.grading.run import require_confinement
 from checker.grading.tally import automatic_points
+from checker.lms.directory import Directory
+from checker.lms.roster import Student
+from checker.lms.submissions import open_submissions
 from checker.packs.pack import find_pack
 from checker.render.terminal import as_text
 from checker.report import Report
+from checker.storage import write_atomically
 
 ANYONE = Student("submission")
 
@@ -31,7 +31,7 @@ def run_autograder(root: Path) -> None:
     settings = json.loads((source / SETTINGS_FILE).read_bytes())
     if not settings["trusted"]:
         require_confinement()
-    items = [Item(**item) for item in settings["items"]]
+    items = [AssignedExercise(**item) for item in settings["items"]]
     pack = find_pack(next(map(str, source.glob("pack/*")), None))
     seeds = {item.number: seed for item, seed in zip(items, settings["seeds"], strict=True)}
     hidden = None if settings["trusted"] else hidden_folders(pack, source / "data", root / "results")
@@ -46,7 +46,7 @@ def run_autograder(root: Path) -> None:
                 results |= {"score": 0, "output": f"Your submission cannot be graded. {problem.reason}"}
             for work in intake.submissions:
                 for item in items:
-                    results["tests"] += _tests(item, grader.grade(Task(work, item.number, data)))
+                    results["tests"] += _tests(item, grader.grade(GradingJob(work, item.number, data)))
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
 
 
@@ -69,7 +69,7 @@ def _feedback(report: Report) -> str:
     return as_text(dataclasses.replace(report, choice=None, explanation=None))
 
 
-def _tests(item: Item, graded: Graded) -> list[dict[str, Any]]:
+def _tests(item: AssignedExercise, graded: Graded) -> list[dict[str, Any]]:
     if graded.is_fault:
         raise InputError(f"Exercise {item.number}: {graded.hold}")
     points, choice = automatic_points(item, graded.report), graded.report["choice"] or {}

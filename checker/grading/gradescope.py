@@ -10,13 +10,12 @@ from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
-from checker.classroom.stored import versioned
+from checker.checking.drawing import draw_case_set
 from checker.errors import InputError
-from checker.files import write_atomically
 from checker.grading.grader import temporary_folder
 from checker.grading.run import ROOT, Assignment, files_in, own_files
-from checker.packs.draws import draw_paper
 from checker.packs.pack import BUILT_IN
+from checker.storage import versioned, write_atomically
 
 SETTINGS_FILE = "autograder.json"
 
@@ -61,7 +60,9 @@ def _entries(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
     with temporary_folder() as folder:
         seeds = assignment.seeds(folder)
     for number, seed in seeds.items():
-        draw_paper(pack.card(number), seed)  # A broken exercise should fail here, and not for every student.
+        draw_case_set(
+            pack.task(number), seed
+        )  # A broken exercise should fail here, and not for every student.
     settings = {
         "items": list(map(asdict, assignment.items)),
         "seeds": list(seeds.values()),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from checker.grading.points import Item
+from checker.grading.points import AssignedExercise
 from checker.grading.records import Run
 from checker.grading.tally import Line, Tally
 from checker.grading.typed_marks import shown
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 class Outcomes:
     """Of one exercise, among the students who submitted something."""
 
-    item: Item
+    item: AssignedExercise
     statuses: Counter[str] = field(default_factory=Counter)
     choices: Counter[str] = field(default_factory=Counter)
     points: list[float] = field(default_factory=list)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from checker.classroom.stored import read_toml
 from checker.errors import InputError
-from checker.packs.pack import Card, Pack
+from checker.packs.pack import Pack, Task
+from checker.storage import read_toml
 
 DEFAULT_POINTS = {"function": 6.0, "choice": 2.0, "explanation": 2.0}
 
 
 @dataclass(frozen=True)
-class Item:
+class AssignedExercise:
     """An exercise as it was set, with the points for each of its parts."""
 
     number: int
@@ -29,7 +29,7 @@ class Item:
 
 def set_items(
     pack: Pack, asked: str | None, usual: list[int], file: Path | None, *, explanations: bool
-) -> list[Item]:
+) -> list[AssignedExercise]:
     """The exercises that were `asked` for, or else those in the points file, or else the `usual` ones."""
     settings = read_toml(file, "function = 8") if file else {}
     listed, exceptions = settings.pop("exercises", ""), settings.pop("exercise", {})
@@ -39,21 +39,21 @@ def set_items(
         raise InputError(f"{file}: the points of one exercise go under a heading such as [exercise.3].")
     everywhere = DEFAULT_POINTS | _checked(settings, f"{file}")
     own = {
-        pack.card(int(number)).number: _checked(points, f"{file}, [exercise.{number}]")
+        pack.task(int(number)).number: _checked(points, f"{file}, [exercise.{number}]")
         for number, points in exceptions.items()
     }
     numbers = asked or listed or usual
-    cards = pack.select(",".join(map(str, numbers)) if isinstance(numbers, list) else str(numbers))
+    tasks = pack.select(",".join(map(str, numbers)) if isinstance(numbers, list) else str(numbers))
     dropped = {} if explanations else {"explanation": 0.0}
-    items = [_item(card, everywhere | own.get(card.number, {}) | dropped) for card in cards]
+    items = [_item(task, everywhere | own.get(task.number, {}) | dropped) for task in tasks]
     if not any(item.out_of for item in items):
         raise InputError("These exercises are worth 0 points in all. Give some part of them points.")
     return items
 
 
-def _item(card: Card, points: dict[str, float]) -> Item:
-    choice, explanation = points["choice"] * card.has_choice, points["explanation"] * card.has_explanation
-    return Item(card.number, card.title, points["function"], choice, explanation)
+def _item(task: Task, points: dict[str, float]) -> AssignedExercise:
+    choice, explanation = points["choice"] * task.has_choice, points["explanation"] * task.has_explanation
+    return AssignedExercise(task.number, task.title, points["function"], choice, explanation)
 
 
 def _checked(points: dict[str, Any], place: str) -> dict[str, float]:

@@ -8,18 +8,20 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
 
-from checker.classroom.processes import Job, do, process_pool
-from checker.grading.grader import Grader, Rules, Task, fault, temporary_folder
+from checker.grading.grader import Grader, GradingJob, Rules, fault, temporary_folder
 from checker.grading.records import Graded
+from checker.parallel import Job, do, process_pool
 
 
-def grade_all(tasks: list[Task], rules: Rules, jobs: int, keep: Callable[[Task, Graded], None]) -> None:
+def grade_all(
+    queue: list[GradingJob], rules: Rules, jobs: int, keep: Callable[[GradingJob, Graded], None]
+) -> None:
     """Call `keep` with each task's result as soon as it is final."""
-    jobs = min(jobs, len(tasks))
-    waiting, alone = (deque(tasks), deque[Task]()) if jobs > 1 else (deque[Task](), deque(tasks))
+    jobs = min(jobs, len(queue))
+    waiting, alone = (deque(queue), deque[GradingJob]()) if jobs > 1 else (deque[GradingJob](), deque(queue))
     with temporary_folder() as workroom:
         while waiting or alone:  # Only a process that dies makes this go round again.
-            running: dict[Future[Graded], Task] = {}
+            running: dict[Future[Graded], GradingJob] = {}
             with process_pool(jobs if waiting else 1, partial(_prepare, rules, workroom)) as pool:
                 try:
                     while waiting or running:
@@ -28,11 +30,11 @@ def grade_all(tasks: list[Task], rules: Rules, jobs: int, keep: Callable[[Task, 
                             running[pool.submit(do, waiting[0])] = waiting[0]
                             waiting.popleft()
                         for future in wait(running, return_when=FIRST_COMPLETED).done:
-                            graded, task = future.result(), running.pop(future)
+                            graded, job = future.result(), running.pop(future)
                             if graded.is_fault or graded.report["status"] == "timeout":
-                                alone.append(task)
+                                alone.append(job)
                             else:
-                                keep(task, graded)
+                                keep(job, graded)
                 except BrokenProcessPool:
                     alone.extend(running.values())
                 else:
@@ -40,14 +42,17 @@ def grade_all(tasks: list[Task], rules: Rules, jobs: int, keep: Callable[[Task, 
 
 
 def _one_by_one(
-    tasks: deque[Task], pool: ProcessPoolExecutor, rules: Rules, keep: Callable[[Task, Graded], None]
+    queue: deque[GradingJob],
+    pool: ProcessPoolExecutor,
+    rules: Rules,
+    keep: Callable[[GradingJob, Graded], None],
 ) -> None:
-    while tasks:
-        task = tasks.popleft()
+    while queue:
+        job = queue.popleft()
         try:
-            keep(task, pool.submit(do, task).result())
+            keep(job, pool.submit(do, job).result())
         except BrokenProcessPool:
-            keep(task, fault(task, rules, "the process that was grading it died"))
+            keep(job, fault(job, rules, "the process that was grading it died"))
             return
 
 

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from checker.classroom.roster import id_key
-from checker.classroom.stored import digest, load_versioned, only_one, save_versioned
-from checker.grading.points import Item
+from checker.grading.points import AssignedExercise
+from checker.lms.roster import id_key
 from checker.report import Finding, Report
+from checker.storage import digest, load_versioned, only_one, save_versioned
 
 RECORDS = "records"
 
@@ -37,7 +37,7 @@ class Arrival:
 class Run:
     """The latest `check grade`. `course` identifies the variants, if there were any."""
 
-    items: list[Item]
+    items: list[AssignedExercise]
     arrivals: dict[str, Arrival]
     unmatched: dict[str, str]
     course: str
@@ -66,7 +66,7 @@ class Records:
     def run(self) -> Run | None:
         def build(items: Any, arrivals: Any, **others: Any) -> Run:
             arrivals = {student: Arrival(**arrival) for student, arrival in arrivals.items()}
-            return Run([Item(**item) for item in items], arrivals, **others)
+            return Run([AssignedExercise(**item) for item in items], arrivals, **others)
 
         path = self.folder / "run.json"
         return load_versioned(path, build) if path.exists() else None

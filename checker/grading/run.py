@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.classroom.processes import tidy_when_killed
-from checker.classroom.roster import ROSTER_FILE, Student, id_key, load_roster, save_roster
-from checker.classroom.stored import checksum, digest
-from checker.classroom.submissions import Intake, open_submissions
 from checker.errors import InputError
-from checker.grading.grader import Rules, Task, hidden_folders
+from checker.grading.grader import GradingJob, Rules, hidden_folders
 from checker.grading.overview import Overview
-from checker.grading.points import Item
+from checker.grading.points import AssignedExercise
 from checker.grading.pool import grade_all
 from checker.grading.records import Arrival, Graded, Records, Run
 from checker.grading.typed_marks import GRADES, MARKING, collect_marks
 from checker.grading.writeup import CLASS_PAGE, PAGES, RESULTS, write_up
+from checker.lms.roster import ROSTER_FILE, Student, id_key, load_roster, save_roster
+from checker.lms.submissions import Intake, open_submissions
 from checker.packs.pack import Pack
+from checker.parallel import tidy_when_killed
+from checker.storage import checksum, digest
 from checker.variants.course import STUDENTS, Course
 from checker.variants.secret import SECRET_FILE, make_secret, read_secret
-from checker.worker.confinement import unavailable_reason
+from checker.worker.linux.confinement import unavailable_reason
 
 ROOT = Path(__file__).parents[2]
 OWN_PACKAGES = ("checker", "exercises", "simulations", "templates")
@@ -33,7 +33,7 @@ class Assignment:
     """What was set, and how it is to be run."""
 
     pack: Pack
-    items: list[Item]
+    items: list[AssignedExercise]
     course: Course | None
     timeout: float
     trusted: bool
@@ -77,20 +77,20 @@ def grade_class(
         hidden = hidden_folders(assignment.pack, *variants, submissions, results)
         seeds = assignment.seeds(records.folder)
         rules = Rules(assignment.pack, seeds, assignment.timeout, None if assignment.trusted else hidden)
-        tasks = _tasks_to_do(intake, assignment, rules, records)
+        queue = _jobs_to_do(intake, assignment, rules, records)
         run = _begin(intake, assignment, records)
         done = 0
 
-        def keep(task: Task, graded: Graded) -> None:
+        def keep(job: GradingJob, graded: Graded) -> None:
             nonlocal done
-            graded = dataclasses.replace(graded, fingerprint=task.fingerprint)
-            records.save_graded(task.submission.student.id, task.number, graded)
-            show_progress(done := done + 1, len(tasks))
+            graded = dataclasses.replace(graded, fingerprint=job.fingerprint)
+            records.save_graded(job.submission.student.id, job.number, graded)
+            show_progress(done := done + 1, len(queue))
 
-        show_progress(0, len(tasks))
-        grade_all(tasks, rules, jobs, keep)
+        show_progress(0, len(queue))
+        grade_all(queue, rules, jobs, keep)
         records.save_run(run := dataclasses.replace(run, finished=True))
-        return write_up(records, run), len(tasks)
+        return write_up(records, run), len(queue)
 
 
 def _check_destination(submissions: Path, records: Records, course: Course | None) -> None:
@@ -130,17 +130,17 @@ def _natural_order(student: Student) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), id_key(student.id))
 
 
-def _tasks_to_do(intake: Intake, assignment: Assignment, rules: Rules, records: Records) -> list[Task]:
+def _jobs_to_do(intake: Intake, assignment: Assignment, rules: Rules, records: Records) -> list[GradingJob]:
     """A result stands for as long as nothing that went into it has changed."""
     setting = digest(_software(rules.pack), rules.timeout, assignment.trusted)
-    tasks = []
+    queue = []
     for work in intake.submissions:
         data = assignment.course.data_files(work.student.id) if assignment.course else []
         given = digest(setting, work.digest, work.left_behind, _contents(data))
         for number, seed in rules.seeds.items():
             if not records.has(work.student.id, number, fingerprint := digest(given, seed)):
-                tasks.append(Task(work, number, data, fingerprint))
-    return tasks
+                queue.append(GradingJob(work, number, data, fingerprint))
+    return queue
 
 
 def own_files() -> list[Path]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rich.table import Column, Table
 
-from checker.classroom.screen import named, say, some
 from checker.grading.overview import Overview
 from checker.grading.typed_marks import GRADES, MARKING, shown
 from checker.grading.writeup import CLASS_PAGE, PAGES
+from checker.render.summaries import named, say, some
 from checker.render.terminal import make_console
 
 MOST_MISTAKES = 3

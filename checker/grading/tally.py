@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from checker.classroom.roster import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS, Student
-from checker.classroom.stored import digest
-from checker.grading.points import Item
+from checker.grading.points import AssignedExercise
 from checker.grading.records import Arrival, Graded, Records, Run, without_verdict
 from checker.grading.typed_marks import PENDING, Mark, Marks, explanation_reference, shown
+from checker.lms.roster import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS, Student
+from checker.storage import digest
 
 NOTHING_TO_GRADE = ("missing", "empty")
 
@@ -16,7 +16,7 @@ NOTHING_TO_GRADE = ("missing", "empty")
 class Line:
     """One exercise of one student. A part that is None is pending."""
 
-    item: Item
+    item: AssignedExercise
     graded: Graded
     parts: dict[str, float | None]
     typed: float | None  # In grades.csv, in place of the parts.
@@ -102,7 +102,7 @@ class Tally:
         return f"pages/{name}.html"
 
 
-def column_of(item: Item) -> str:
+def column_of(item: AssignedExercise) -> str:
     return f"exercise_{item.number:02}"
 
 
@@ -127,7 +127,7 @@ def tally(student: Student, run: Run, records: Records, marks: Marks) -> Tally:
     return Tally(student, arrival, lines, out_of, typed("total", out_of))
 
 
-def automatic_points(item: Item, report: dict[str, Any]) -> dict[str, float | None]:
+def automatic_points(item: AssignedExercise, report: dict[str, Any]) -> dict[str, float | None]:
     parts = {"function": report["score"] and round(item.function * report["score"], 2)}
     if item.choice:
         status = (report["choice"] or {}).get("status")
@@ -135,7 +135,7 @@ def automatic_points(item: Item, report: dict[str, Any]) -> dict[str, float | No
     return parts
 
 
-def _graded(student: Student, item: Item, arrival: Arrival, records: Records) -> Graded:
+def _graded(student: Student, item: AssignedExercise, arrival: Arrival, records: Records) -> Graded:
     if not arrival.problem:
         return records.graded(student.id, item.number)
     held = arrival.problem not in NOTHING_TO_GRADE

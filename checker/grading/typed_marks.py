@@ -10,9 +10,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from checker.classroom.roster import id_key
-from checker.classroom.stored import checksum, digest, load_versioned, save_versioned
 from checker.grading.records import Records
+from checker.lms.roster import id_key
+from checker.storage import checksum, digest, load_versioned, save_versioned
 from checker.tables import Table, read_table
 from checker.tables.numbers import to_number
 

@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from checker.classroom.roster import id_key, load_roster
 from checker.errors import InputError
-from checker.files import draft_of, write_atomically
 from checker.grading.overview import Overview
 from checker.grading.records import Records, Run
 from checker.grading.tally import Line, Tally, column_of, tally
 from checker.grading.typed_marks import GRADES, MARKING, REFERENCE, collect_marks, grades_reference, shown
+from checker.lms.roster import id_key, load_roster
 from checker.render.html import render_page
 from checker.report import STATUS_WORDS
+from checker.storage import draft_of, write_atomically
 from checker.tables import write_csv
 
 RESULTS, CLASS_PAGE, PAGES = "results.jsonl", "class.html", "pages"

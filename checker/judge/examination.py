@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from checker.authoring.cases import Answer, Attempt, Case
 from checker.authoring.exercise import Exercise, Form, Misconception, Mistake, Test
 from checker.judge.key import Key
-from checker.runner.replies import Failure
+from checker.outcomes import Failure
 
 ANY_INDEX = "Works whatever the rows' index"
 INDEX_LABELS = Misconception(
@@ -32,7 +32,7 @@ NO_RETURN = Misconception(
 )
 
 
-class Stumble(Exception):
+class FailedCall(Exception):
     """A call gave nothing that can be marked: it failed, or its result is of the wrong kind."""
 
     def __init__(self, case: Case, cause: Failure | str, misconception: Misconception | None = None) -> None:
@@ -53,7 +53,7 @@ class Problem:
 @dataclass
 class Marks:
     attempts: list[Attempt] = field(default_factory=list)
-    stumbles: list[Stumble] = field(default_factory=list)
+    failed_calls: list[FailedCall] = field(default_factory=list)
     checks: dict[str, list[Problem]] = field(default_factory=dict)
     convention: Form | None = None
     misconception: Misconception | None = None
@@ -66,11 +66,11 @@ class Marks:
 
     @property
     def passed(self) -> bool:
-        return not self.stumbles and not self.problems
+        return not self.failed_calls and not self.problems
 
 
 class Examination:
-    """`respond` answers a case or raises Stumble. It stands for a student's worker or, in an audit, a form."""
+    """`respond` answers a case or raises FailedCall. It stands for a student's worker or, in an audit, a form."""
 
     def __init__(
         self, exercise: Exercise, cases: list[Case], respond: Callable[[Case], Answer], slack: float = 1
@@ -83,15 +83,15 @@ class Examination:
 
     def run(self) -> Marks:
         marks = self.mark(self.cases)
-        if marks.passed or any(stumble.fatal for stumble in marks.stumbles):
+        if marks.passed or any(failed_call.fatal for failed_call in marks.failed_calls):
             return marks
         if relabelled := self.passes_with_default_index(marks):
             marks.misconception = INDEX_LABELS
             marks.evidence = marks.problems
-            problems = marks.problems or [Problem(stumble.case, "") for stumble in marks.stumbles]
+            problems = marks.problems or [Problem(failed_call.case, "") for failed_call in marks.failed_calls]
             marks.checks = relabelled.checks | {ANY_INDEX: problems}
-        elif marks.stumbles:
-            marks.misconception = marks.stumbles[0].misconception
+        elif marks.failed_calls:
+            marks.misconception = marks.failed_calls[0].misconception
         else:
             self.diagnose(marks)
         return marks
@@ -101,15 +101,15 @@ class Examination:
         for case in cases:
             try:
                 marks.attempts.append(self.attempt(case))
-            except Stumble as stumble:
-                marks.stumbles.append(stumble)
-                if stumble.fatal:
-                    return Marks(stumbles=[stumble])
+            except FailedCall as failed_call:
+                marks.failed_calls.append(failed_call)
+                if failed_call.fatal:
+                    return Marks(failed_calls=[failed_call])
         marks.convention = self.key.nearest_right(marks.attempts)
         try:
             self.test_properties(marks)
-        except Stumble as stumble:
-            marks.stumbles.insert(0 if stumble.fatal else len(marks.stumbles), stumble)
+        except FailedCall as failed_call:
+            marks.failed_calls.insert(0 if failed_call.fatal else len(marks.failed_calls), failed_call)
         return marks
 
     def test_properties(self, marks: Marks) -> None:
@@ -127,7 +127,9 @@ class Examination:
                     marks.checks[check.name].append(Problem(attempt.case, message, check.test))
 
     def passes_with_default_index(self, marks: Marks) -> Marks | None:
-        failing = {item.case.name for item in marks.problems} | {item.case.name for item in marks.stumbles}
+        failing = {item.case.name for item in marks.problems} | {
+            item.case.name for item in marks.failed_calls
+        }
         if any(case.has_default_index for case in self.cases if case.name in failing):
             return None
         relabelled = [
@@ -144,7 +146,7 @@ class Examination:
         # With no name to go on, the smallest case is the easiest to debug, and the quickest to try clues on.
         marks.evidence = sorted(marks.problems, key=lambda problem: problem.case.size)
         # The verdict is settled. A further call that goes wrong only costs the student its name.
-        with contextlib.suppress(Stumble):
+        with contextlib.suppress(FailedCall):
             for mistake in self.exercise.mistakes:
                 if evidence := self.evidence_of(mistake, marks):
                     marks.misconception, marks.evidence = mistake.misconception, evidence

@@ -56,7 +56,7 @@ def named(marks: Marks, evidence: str) -> Finding:
 
 
 def checks(marks: Marks) -> list[Check]:
-    if marks.stumbles and ANY_INDEX not in marks.checks:
+    if marks.failed_calls and ANY_INDEX not in marks.checks:
         return []
     return [
         Check(name, False, problems[0].message and on_case(problems[0].case, problems[0].message))
@@ -88,12 +88,14 @@ def _constant(attempts: list[Attempt]) -> bool:
 
 def smallest_failing(marks: Marks, load: Callable[[Case], str]) -> FailingCase:
     failing = [(problem.case, problem.message) for problem in marks.evidence]
-    if marks.stumbles:
-        first = marks.stumbles[0].cause
+    if marks.failed_calls:
+        first = marks.failed_calls[0].cause
         alike = [
-            item for item in marks.stumbles if getattr(item.cause, "kind", "") == getattr(first, "kind", "")
+            item
+            for item in marks.failed_calls
+            if getattr(item.cause, "kind", "") == getattr(first, "kind", "")
         ]
-        failing = [(stumble.case, "") for stumble in alike]
+        failing = [(failed_call.case, "") for failed_call in alike]
     case, problem = min(failing, key=lambda pair: pair[0].size)
     arguments = {name: _preview(value) for name, value in case.arguments.items()}
     return FailingCase(case.name, problem[:1].upper() + problem[1:], arguments, load(case))

@@ -9,7 +9,7 @@ import tokenize
 import warnings
 
 from checker.authoring.cases import Attempt
-from checker.authoring.exercise import Essay, Question
+from checker.authoring.exercise import ChoicePrompt, ExplanationPrompt
 from checker.report import Choice, Explanation, code
 
 MAX_CHARACTERS = 10_000
@@ -34,7 +34,7 @@ def assigned_text(name: str, source: str) -> str:
     return inspect.cleandoc(typed).strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
 
 
-def judge_choice(question: Question, source: str) -> Choice:
+def judge_choice(question: ChoicePrompt, source: str) -> Choice:
     typed = assigned_text("ANSWER", source)
     letter = re.match(r"\W*([a-z])(?:\W*$|[).:] (?!.*\b[a-z]\))|\s*#)", typed.lower())
     if not letter or letter[1] not in question.options:
@@ -49,8 +49,14 @@ def judge_choice(question: Question, source: str) -> Choice:
     return Choice("right" if option.right else "wrong", question.text, letter[1], option.text, option.reply)
 
 
-def read_explanation(essay: Essay, source: str, example: Attempt) -> Explanation:
+def read_explanation(explanation_prompt: ExplanationPrompt, source: str, example: Attempt) -> Explanation:
     text = assigned_text("EXPLANATION", source)
     if not any(character.isalpha() for character in text):
-        return Explanation("unwritten", essay.question)
-    return Explanation("written", essay.question, text, essay.model_answer(example), tuple(essay.rubric))
+        return Explanation("unwritten", explanation_prompt.question)
+    return Explanation(
+        "written",
+        explanation_prompt.question,
+        text,
+        explanation_prompt.model_answer(example),
+        tuple(explanation_prompt.rubric),
+    )

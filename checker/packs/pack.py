@@ -26,7 +26,7 @@ MODULE_NAME = re.compile(r"ex(?:ercise)?_?(\d+)(_\w*)?\.py")
 
 
 @dataclass(frozen=True)
-class Card:
+class Task:
     """What a student may know of an exercise."""
 
     number: int
@@ -111,33 +111,33 @@ class Card:
 class Pack:
     name: str  # As `find_pack` takes it: a package's name or a folder's full path.
     folder: Path
-    cards: dict[int, Card]
+    tasks: dict[int, Task]
 
-    def card(self, number: int) -> Card:
-        if number not in self.cards:
-            numbers = list(self.cards)
+    def task(self, number: int) -> Task:
+        if number not in self.tasks:
+            numbers = list(self.tasks)
             in_a_row = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[-1] + 1))
             known = f"{numbers[0]} to {numbers[-1]}" if in_a_row else ", ".join(map(str, numbers))
             raise InputError(f"There is no exercise {number}. The exercises are {known}.")
-        return self.cards[number]
+        return self.tasks[number]
 
     @property
-    def in_teaching_order(self) -> list[Card]:
+    def in_teaching_order(self) -> list[Task]:
         """As `ORDER` in the pack's __init__.py suggests, and otherwise by number."""
         path = self.folder / "__init__.py"
         order = _listed("ORDER", _parsed(path.read_bytes(), path), path) if path.is_file() else []
-        return [self.cards[number] for number in dict.fromkeys([*order, *self.cards]) if number in self.cards]
+        return [self.tasks[number] for number in dict.fromkeys([*order, *self.tasks]) if number in self.tasks]
 
-    def select(self, numbers: str | None) -> list[Card]:
+    def select(self, numbers: str | None) -> list[Task]:
         """The exercises in a list such as `1-9,12`, or all of them."""
-        chosen: dict[int, Card] = {}
+        chosen: dict[int, Task] = {}
         for part in numbers.split(",") if numbers else []:
             found = re.fullmatch(r"\s*(\d{1,6})\s*(?:[-:\u2013]\s*(\d{1,6})\s*)?", part)
             if not found or int(found[1]) > int(found[2] or found[1]):
                 raise InputError(f"{numbers!r} is not a list of exercises. Write it like 1-9,12.")
-            first, last = self.card(int(found[1])).number, self.card(int(found[2] or found[1])).number
-            chosen |= {number: card for number, card in self.cards.items() if first <= number <= last}
-        return [card for _, card in sorted((chosen or self.cards).items())]
+            first, last = self.task(int(found[1])).number, self.task(int(found[2] or found[1])).number
+            chosen |= {number: task for number, task in self.tasks.items() if first <= number <= last}
+        return [task for _, task in sorted((chosen or self.tasks).items())]
 
 
 def _parsed(source: str | bytes, path: Path) -> list[ast.stmt]:
@@ -174,12 +174,12 @@ def find_pack(name: str | None = None) -> Pack:
                 f"There is no folder or installed package called {name}, so no pack of exercises."
             )
         package, folder = name, Path(next(iter(spec.submodule_search_locations)))
-    cards: dict[int, Card] = {}
+    tasks: dict[int, Task] = {}
     for path in sorted(folder.glob("*.py")):
         if found := MODULE_NAME.fullmatch(path.name):
-            if other := cards.get(int(found[1])):
+            if other := tasks.get(int(found[1])):
                 raise InputError(f"{other.path} and {path.name} have the same number.")
-            cards[int(found[1])] = Card(int(found[1]), path, package)
-    if not cards:
+            tasks[int(found[1])] = Task(int(found[1]), path, package)
+    if not tasks:
         raise InputError(f"{folder} holds no exercises, which are files named like ex01_topic.py.")
-    return Pack(name, folder, dict(sorted(cards.items())))
+    return Pack(name, folder, dict(sorted(tasks.items())))

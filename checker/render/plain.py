@@ -7,7 +7,7 @@ import textwrap
 
 import click
 
-from checker.packs.pack import Card
+from checker.packs.pack import Task
 
 LIST_MARK = r" *(?:[-*]|\d+\.) +"
 
@@ -32,9 +32,9 @@ def say(markdown: str) -> None:
     click.echo("\n\n".join(map(_fitted, blocks)))
 
 
-def show_task(card: Card) -> None:
-    say(f"**Exercise {card.number}: {card.title}**\n\n{card.prompt}")
-    asked = ["`ANSWER`"] * card.has_choice + ["`EXPLANATION`"] * card.has_explanation
+def show_task(task: Task) -> None:
+    say(f"**Exercise {task.number}: {task.title}**\n\n{task.prompt}")
+    asked = ["`ANSWER`"] * task.has_choice + ["`EXPLANATION`"] * task.has_explanation
     if asked:
         click.echo()
         say(f"Below the function, your file also has a question for {' and one for '.join(asked)}.")

@@ -46,7 +46,7 @@ HARMLESS_VARIABLES = re.compile(
 BOOT = """\
 import sys
 if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
-from checker.worker.main import main
+from checker.worker.python.main import main
 main(*sys.argv[2:])
 """
 

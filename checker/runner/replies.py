@@ -1,54 +1,15 @@
 """What a worker says, checked and turned into records. Anything malformed raises ValueError."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
+from checker import protocol
+from checker.languages.documents import Source
+from checker.outcomes import CRASH, EXIT, TIMEOUT, Failure, Loaded, Outcome, Signature, Skipped
 from checker.report import Place
-from checker.runner.source import Source
-from checker.worker import wire
 
-# After these the worker is gone. Every other kind of failure is the name of an exception.
-TIMEOUT, CRASH, EXIT, GARBLED, MEMORY = "timeout", "crash", "exit", "garbled", "MemoryError"
 # Windows also reports exceptions that its own libraries go on to handle. Those come with a bare code.
 CRASH_REPORT = re.compile(r"(?m)^(?:Fatal Python error|Windows fatal exception: (?!code ))")
-
-
-@dataclass(frozen=True)
-class Failure:
-    kind: str
-    message: str = ""
-    places: tuple[Place, ...] = ()  # The student's own frames, innermost last.
-    fatal: bool = False
-
-
-@dataclass(frozen=True)
-class Outcome:
-    value: Any = None
-    failure: Failure | None = None
-    changed_input: bool = False
-
-
-@dataclass(frozen=True)
-class Skipped:
-    place: Place
-    failure: Failure
-    binds: tuple[str, ...] = ()  # The names that it would have defined.
-
-
-@dataclass(frozen=True)
-class Signature:
-    parameters: list[str]
-    fits: bool
-    place: Place | None
-
-
-@dataclass(frozen=True)
-class Loaded:
-    skipped: list[Skipped]
-    empty: bool
-    functions: list[str]
-    signature: Signature | None
 
 
 def read_place(plain: Any, source: Source) -> Place | None:
@@ -71,7 +32,7 @@ def read_outcome(plain: Any, source: Source) -> Outcome:
         case {"error": error}:
             return Outcome(failure=read_failure(error, source))
         case {"value": value, "changed": bool(changed)}:
-            return Outcome(wire.decode(value), changed_input=changed)
+            return Outcome(protocol.decode(value), changed_input=changed)
     raise ValueError("not an outcome")
 
 

@@ -11,17 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from checker import outcomes, protocol
+from checker.languages.documents import Source
+from checker.outcomes import MEMORY_BYTES, Failure, Loaded, Outcome, Skipped
+from checker.protocol import OUTPUT_BYTES
 from checker.report import Place
 from checker.runner import replies
 from checker.runner.launch import STARTUP_SECONDS, Launcher, libraries_in
-from checker.runner.replies import Failure, Loaded, Outcome, Skipped
-from checker.runner.source import Source
 from checker.runner.watchdog import Watchdog
-from checker.worker import wire
-from checker.worker.guards import OUTPUT_BYTES
 
 T = TypeVar("T")
-MEMORY_BYTES = 2 * 1024**3
 GRACE_SECONDS = 1  # For the worker to say which line it is on, before it is killed.
 MAX_RESTARTS = 5
 MAX_WARNINGS = 20
@@ -88,7 +87,7 @@ class Session:
                 "file": str(job.source.path),
                 "cells": list(job.source.cells.items()),
                 "skip": [[item.place.file, item.place.line] for item in skip],
-                "hurry": any(item.failure.kind == replies.TIMEOUT for item in skip),
+                "hurry": any(item.failure.kind == outcomes.TIMEOUT for item in skip),
                 "checker": None if self.worker.supervised else os.getpid(),
                 "function": job.function,
                 "arguments": job.arguments,
@@ -113,7 +112,7 @@ class Session:
             )
 
     def call(self, arguments: Sequence[object]) -> Outcome:
-        self.send([wire.encode(argument) for argument in arguments])
+        self.send([protocol.encode(argument) for argument in arguments])
         outcome = self.receive("returned", replies.read_outcome)
         return Outcome(failure=outcome) if isinstance(outcome, Failure) else outcome
 
@@ -130,7 +129,7 @@ class Session:
         self.watchdog.allow(seconds or self.job.timeout + GRACE_SECONDS)
         dump = io.StringIO()
         try:
-            while line := self.worker.replies.readline(wire.MAX_MESSAGE_BYTES):
+            while line := self.worker.replies.readline(protocol.MAX_MESSAGE_BYTES):
                 if not line.startswith(b"{"):
                     dump.write(line[: max(0, 50_000 - dump.tell())].decode(errors="replace"))
                 elif key in (message := _parse(line)):
@@ -141,7 +140,7 @@ class Session:
                 else:
                     self.note(message)
         except (ValueError, RecursionError):
-            return Failure(self.watchdog.reason or replies.GARBLED, fatal=True)
+            return Failure(self.watchdog.reason or outcomes.GARBLED, fatal=True)
         except OSError:
             pass
         finally:
@@ -169,7 +168,7 @@ def _parse(line: bytes) -> Any:
 
 def _worth_restarting(failure: Failure, line: Place, earlier: list[Skipped]) -> bool:
     """A slow experiment is left out, once. An endless loop is reported, and so is a slow import."""
-    if failure.kind == replies.TIMEOUT:
-        waited_before = any(item.failure.kind == replies.TIMEOUT for item in earlier)
+    if failure.kind == outcomes.TIMEOUT:
+        waited_before = any(item.failure.kind == outcomes.TIMEOUT for item in earlier)
         return not waited_before and not re.match(r"(while|import|from)\b", line.code)
     return len(earlier) < MAX_RESTARTS

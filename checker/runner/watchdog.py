@@ -8,7 +8,7 @@ import time
 
 import psutil
 
-from checker.runner.replies import MEMORY, TIMEOUT
+from checker.outcomes import MEMORY, TIMEOUT
 
 POLL_SECONDS = 0.2
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 
-from checker.files import draft_of
+from checker.storage import draft_of
 from checker.tables.sheet import Sheet
 
 # A spreadsheet would run this as a formula. Leading apostrophes count, so that the guard can be undone.

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from checker.classroom.roster import Student
-from checker.files import write_atomically
-from checker.packs.draws import Paper
+from checker.checking.drawing import CaseSet
+from checker.lms.roster import Student
 from checker.render.html import render_page
+from checker.storage import write_atomically
 from checker.tables import write_csv
 from checker.variants.manifest import Draw, Ranges
 from simulations.datasets import DATASETS
@@ -27,7 +27,7 @@ Row = tuple[str, str, str, Any]  # Student, part, item, value.
 class Answers:
     """What a right function gives on an exercise's first case."""
 
-    paper: Paper
+    case_set: CaseSet
     values: dict[str, Any]
     lesson: str
     model_answer: str
@@ -36,7 +36,7 @@ class Answers:
         texts = {"lesson": self.lesson, "model answer": self.model_answer}
         for item, value in (self.values | texts).items():
             if value != "":
-                yield student_id, f"exercise {self.paper.card.number}", item, value
+                yield student_id, f"exercise {self.case_set.task.number}", item, value
 
 
 @dataclass(frozen=True)
@@ -49,16 +49,21 @@ class Variant:
     rows: list[Row]
 
 
-def answers_to(paper: Paper) -> Answers:
-    exercise = paper.exercise
+def answers_to(case_set: CaseSet) -> Answers:
+    exercise = case_set.exercise
     try:
-        attempt = paper.model_attempt
+        attempt = case_set.model_attempt
         # Values that follow from a student's own folds have no one right answer.
-        values = {} if paper.key.free else dict(_single_values(attempt.answer))
+        values = {} if case_set.key.free else dict(_single_values(attempt.answer))
         lesson = exercise.describe_lesson(attempt) if exercise.describe_lesson else ""
-        return Answers(paper, values, lesson, exercise.essay.model_answer(attempt) if exercise.essay else "")
+        return Answers(
+            case_set,
+            values,
+            lesson,
+            exercise.explanation_prompt.model_answer(attempt) if exercise.explanation_prompt else "",
+        )
     except Exception as error:
-        raise paper.card.blame(error) from error
+        raise case_set.task.blame(error) from error
 
 
 def _single_values(answer: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -90,17 +95,17 @@ def write_student_key(
 
 
 def write_class_key(
-    folder: Path, variants: Iterable[Variant], papers: list[Paper], shared: list[Answers], ranges: Ranges
+    folder: Path, variants: Iterable[Variant], case_sets: list[CaseSet], shared: list[Answers], ranges: Ranges
 ) -> None:
     """`shared` has the exercises that are the same for everyone. Each variant is written out as it arrives."""
     students: list[Student] = []
     reasons: Counter[str] = Counter()
 
     def rows() -> Iterator[Row]:
-        for paper in papers:
-            options = paper.exercise.choice.options if paper.exercise.choice else {}
+        for case_set in case_sets:
+            options = case_set.exercise.choice_prompt.options if case_set.exercise.choice_prompt else {}
             for letter in (letter for letter, option in options.items() if option.right):
-                yield EVERYONE, f"exercise {paper.card.number}", "ANSWER", letter
+                yield EVERYONE, f"exercise {case_set.task.number}", "ANSWER", letter
         for answers in shared:
             yield from answers.rows(EVERYONE)
         for variant in variants:
@@ -111,8 +116,8 @@ def write_class_key(
     write_csv(folder / KEY_TABLE, ("student", "part", "item", "value"), rows())
     page = render_page(
         KEY_PAGE,
-        papers=papers,
-        shared={answers.paper.card.number: answers for answers in shared},
+        case_sets=case_sets,
+        shared={answers.case_set.task.number: answers for answers in shared},
         students=students,
         reasons=reasons.most_common(),
         ranges=ranges,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from checker.classroom.roster import Student, id_key, load_roster
-from checker.classroom.stored import checksum
 from checker.errors import InputError
+from checker.lms.roster import Student, id_key, load_roster
+from checker.storage import checksum
 from checker.variants.manifest import MANIFEST_FILE, Manifest, load_draws, load_manifest
 from checker.variants.secret import SECRET_FILE, Secret, read_secret
 

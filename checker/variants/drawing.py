@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from checker.authoring.cases import Frame, Redraw
-from checker.classroom.roster import id_key
-from checker.classroom.stored import checksum
+from checker.checking.drawing import CaseSet
 from checker.errors import InputError
-from checker.packs.draws import Paper
+from checker.lms.roster import id_key
+from checker.storage import checksum
 from checker.variants.manifest import Draw
 from checker.variants.secret import Secret
 from checker.workspace.folder import parse_dataset
@@ -21,9 +21,9 @@ DECIMALS = 4
 
 
 def draw_dataset(
-    secret: Secret, student_id: str, name: str, ranges: dict[str, list[float]], papers: list[Paper]
-) -> tuple[Draw, bytes, list[Paper]]:
-    """The first sound draw, its CSV file, and the papers on that data."""
+    secret: Secret, student_id: str, name: str, ranges: dict[str, list[float]], case_sets: list[CaseSet]
+) -> tuple[Draw, bytes, list[CaseSet]]:
+    """The first sound draw, its CSV file, and the case sets on that data."""
     refusals: list[str] = []
     for attempt in range(MAX_DRAWS):
         purpose = (id_key(student_id), name, attempt)
@@ -34,7 +34,7 @@ def draw_dataset(
             parameters[key] = within(low, high, share, whole=isinstance(parameters[key], int))
         content = as_saved(name, seed, parameters)
         try:
-            verified = verify(papers, name, parse_dataset(content))
+            verified = verify(case_sets, name, parse_dataset(content))
         except Redraw as redraw:
             refusals.append(str(redraw))
         else:
@@ -64,26 +64,26 @@ def as_saved(name: str, seed: int, parameters: dict[str, float]) -> bytes:
     return data.round(DECIMALS).to_csv(index=False, lineterminator="\n").encode()
 
 
-def verify(papers: list[Paper], name: str, data: Frame) -> list[Paper]:
-    """The papers on this data. Redraw names the exercise and its claim that does not hold."""
+def verify(case_sets: list[CaseSet], name: str, data: Frame) -> list[CaseSet]:
+    """The case sets on this data. Redraw names the exercise and its claim that does not hold."""
     own = []
     # Most refusals come from a lesson, so all the lessons go before the slower trials of the mistakes.
-    for paper in papers:
-        with _naming(paper, name):
-            own.append(paper.with_data({name: data}))
-            if lesson := paper.exercise.describe_lesson:
+    for case_set in case_sets:
+        with _naming(case_set, name):
+            own.append(case_set.with_data({name: data}))
+            if lesson := case_set.exercise.describe_lesson:
                 lesson(own[-1].model_attempt)
-    for paper, standard in zip(own, papers, strict=True):
-        with _naming(paper, name):
-            paper.verify_beside(standard)
+    for case_set, standard in zip(own, case_sets, strict=True):
+        with _naming(case_set, name):
+            case_set.verify_beside(standard)
     return own
 
 
 @contextlib.contextmanager
-def _naming(paper: Paper, dataset: str) -> Iterator[None]:
+def _naming(case_set: CaseSet, dataset: str) -> Iterator[None]:
     try:
         yield
     except Redraw as redraw:
-        raise Redraw(f"exercise {paper.card.number}: {redraw}") from redraw
+        raise Redraw(f"exercise {case_set.task.number}: {redraw}") from redraw
     except Exception as error:
-        raise InputError(f"On a draw of {dataset}, {paper.card.blame(error)}") from error
+        raise InputError(f"On a draw of {dataset}, {case_set.task.blame(error)}") from error

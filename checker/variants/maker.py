@@ -5,12 +5,11 @@ from functools import cached_property
 from pathlib import Path
 
 from checker.authoring.cases import Redraw
-from checker.classroom.roster import Student
-from checker.classroom.stored import checksum
+from checker.checking.drawing import CaseSet, draw_case_set
 from checker.errors import InputError
-from checker.files import write_atomically
-from checker.packs.draws import Paper, draw_paper
+from checker.lms.roster import Student
 from checker.packs.pack import BUILT_IN, Pack, find_pack
+from checker.storage import checksum, write_atomically
 from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_student_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS
@@ -38,20 +37,20 @@ class Maker:
         self.pack = find_pack(self.manifest.pack)
         self.is_private = self.pack.name != BUILT_IN
         # New data must also suit the exercises that are not set yet, so that they can be added later.
-        self.users: dict[str, list[Paper]] = {name: [] for name in self.manifest.ranges}
-        self.papers: list[Paper] = []
-        self.shared: list[Paper] = []  # Those that are the same for everyone.
-        for card in self.pack.cards.values():
-            example, is_set = card.load().worked_example, card.number in self.manifest.exercises
+        self.users: dict[str, list[CaseSet]] = {name: [] for name in self.manifest.ranges}
+        self.case_sets: list[CaseSet] = []
+        self.shared: list[CaseSet] = []  # Those that are the same for everyone.
+        for task in self.pack.tasks.values():
+            example, is_set = task.load().worked_example, task.number in self.manifest.exercises
             if example and example.dataset in DATASETS:
-                self.users.setdefault(example.dataset, []).append(paper := draw_paper(card))
+                self.users.setdefault(example.dataset, []).append(case_set := draw_case_set(task))
             elif is_set:
-                self.shared.append(paper := draw_paper(card))
+                self.shared.append(case_set := draw_case_set(task))
             if is_set:
-                self.papers.append(paper)
+                self.case_sets.append(case_set)
 
     def __reduce__(self) -> tuple[type["Maker"], tuple[Plan]]:
-        """A forked process inherits the drawn papers. A spawned one draws them again."""
+        """A forked process inherits the drawn cases. A spawned one draws them again."""
         return Maker, (self.plan,)
 
     def make(self, student: Student) -> Variant:
@@ -59,13 +58,13 @@ class Maker:
         workspace = Workspace(self.plan.root / STUDENTS / student.id, self.pack)
         earlier = load_draws(folder)
         draws, files = dict(earlier), {}
-        own: dict[int, Paper] = {}
+        own: dict[int, CaseSet] = {}
         for name in self.users | earlier:
             if name in earlier:
-                files[name], papers = self.kept(folder / f"{name}.csv", earlier[name])
+                files[name], case_sets = self.kept(folder / f"{name}.csv", earlier[name])
             else:
-                draws[name], files[name], papers = self.drawn(student, name, workspace)
-            own |= {paper.card.number: paper for paper in papers if self.is_set(paper)}
+                draws[name], files[name], case_sets = self.drawn(student, name, workspace)
+            own |= {case_set.task.number: case_set for case_set in case_sets if self.is_set(case_set)}
         for name, content in files.items():
             _refresh(folder / f"{name}.csv", content)
         if draws != earlier:
@@ -75,7 +74,7 @@ class Maker:
         create_workspace(
             workspace.root,
             pack,
-            [pack.card(number) for number in self.manifest.exercises],
+            [pack.task(number) for number in self.manifest.exercises],
             datasets={name: parse_dataset(content) for name, content in files.items()},
             notebook=self.manifest.notebook,
             student=student.id,
@@ -84,21 +83,21 @@ class Maker:
         redraws = [reason for draw in draws.values() for reason in draw.redraws]
         return Variant(student, not earlier, redraws, rows)
 
-    def is_set(self, paper: Paper) -> bool:
-        return paper.card.number in self.manifest.exercises
+    def is_set(self, case_set: CaseSet) -> bool:
+        return case_set.task.number in self.manifest.exercises
 
-    def drawn(self, student: Student, name: str, workspace: Workspace) -> tuple[Draw, bytes, list[Paper]]:
+    def drawn(self, student: Student, name: str, workspace: Workspace) -> tuple[Draw, bytes, list[CaseSet]]:
         ranges = self.manifest.ranges.get(name, {})
-        draw, content, papers = draw_dataset(self.plan.secret, student.id, name, ranges, self.users[name])
+        draw, content, case_sets = draw_dataset(self.plan.secret, student.id, name, ranges, self.users[name])
         given = workspace.own_data / f"{name}.csv"
         if given.exists() and given.read_bytes() != content:
             raise InputError(
                 f"{workspace.root} already holds other {name} data, of which {INSTRUCTOR}/ has no record. "
                 f"Restore {INSTRUCTOR}/ from your backup, or move that workspace away."
             )
-        return draw, content, papers
+        return draw, content, case_sets
 
-    def kept(self, path: Path, draw: Draw) -> tuple[bytes, list[Paper]]:
+    def kept(self, path: Path, draw: Draw) -> tuple[bytes, list[CaseSet]]:
         """Data from an earlier run. They are verified again, since the exercises may have changed."""
         name = path.stem
         content = path.read_bytes() if path.exists() else b""
@@ -125,22 +124,22 @@ class Maker:
     @cached_property
     def practice(self) -> dict[int, list[student_pack.RecordedCase]]:
         return {
-            paper.card.number: [
-                student_pack.record_case(paper, case) for case in paper.cases[: student_pack.MOST_CASES]
+            case_set.task.number: [
+                student_pack.record_case(case_set, case) for case in case_set.cases[: student_pack.MOST_CASES]
             ]
-            for paper in self.papers
+            for case_set in self.case_sets
         }
 
-    def hand_out_pack(self, workspace: Workspace, own: dict[int, Paper]) -> Pack:
+    def hand_out_pack(self, workspace: Workspace, own: dict[int, CaseSet]) -> Pack:
         folder = workspace.records.resolve() / "pack"
-        for number, card in self.handed_out.cards.items():
+        for number, task in self.handed_out.tasks.items():
             cases = self.practice[number]
-            if paper := own.get(number):
-                cases = [student_pack.record_case(paper, paper.cases[0]), *cases[1:]]
-            _refresh(folder / card.path.name, card.source.encode())
-            _refresh(folder / f"{card.path.stem}.json", student_pack.recording(cases))
-        # The cards stay those of the common copy, so that it is imported once and not for each student.
-        return Pack(str(folder), folder, self.handed_out.cards)
+            if case_set := own.get(number):
+                cases = [student_pack.record_case(case_set, case_set.cases[0]), *cases[1:]]
+            _refresh(folder / task.path.name, task.source.encode())
+            _refresh(folder / f"{task.path.stem}.json", student_pack.recording(cases))
+        # The tasks stay those of the common copy, so that it is imported once and not for each student.
+        return Pack(str(folder), folder, self.handed_out.tasks)
 
 
 def _refresh(path: Path, content: bytes) -> None:

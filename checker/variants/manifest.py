@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from checker.classroom.stored import load_versioned, save_versioned
+from checker.storage import load_versioned, save_versioned
 
 MANIFEST_FILE, DRAWS_FILE = "manifest.json", "draws.json"
 

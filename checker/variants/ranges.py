@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from checker.classroom.stored import read_toml
 from checker.errors import InputError
+from checker.storage import read_toml
 from checker.variants.manifest import Ranges
 from simulations.datasets import DATASETS, Dataset
 from simulations.errors import StatisticsError, unknown

@@ -9,13 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from checker import protocol
 from checker.authoring.cases import Answer, Attempt, Case
 from checker.authoring.exercise import Exercise
 from checker.authoring.quantities import Label, Quantity
 from checker.authoring.shapes import Shape
-from checker.classroom.stored import checksum, load_versioned
 from checker.report import Finding, NotJudged
-from checker.worker import wire
+from checker.storage import checksum, load_versioned
 
 PRACTICE_ONLY = (
     "These are practice cases, with answers that your instructor recorded. Your work will be graded on other "
@@ -31,7 +31,7 @@ NOT_JUDGED = Finding(
 
 def signature(arguments: list[Any]) -> str:
     """The same for arguments as they were made and as they are read back."""
-    return checksum(json.dumps(wire.encode(wire.decode(wire.encode(arguments)))).encode())
+    return checksum(json.dumps(protocol.encode(protocol.decode(protocol.encode(arguments)))).encode())
 
 
 class Recording:
@@ -45,10 +45,10 @@ class Recording:
         return load_versioned(self.path, lambda cases, answers: {"cases": cases, "answers": answers})
 
     def cases(self, seed: int) -> list[Case]:
-        return [Case(name, **wire.decode(arguments)) for name, arguments in self.stored["cases"].items()]
+        return [Case(name, **protocol.decode(arguments)) for name, arguments in self.stored["cases"].items()]
 
     def answer(self, *arguments: Any, convention: int) -> Any:
-        return wire.decode(self.stored["answers"][signature(list(arguments))][convention])
+        return protocol.decode(self.stored["answers"][signature(list(arguments))][convention])
 
 
 @dataclass(frozen=True)

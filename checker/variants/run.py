@@ -11,11 +11,11 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from checker.classroom.processes import Job, do, handling, process_pool, tidy_when_killed, usable_cores
-from checker.classroom.roster import Student, id_key, save_roster
-from checker.classroom.stored import only_one
 from checker.errors import InputError
+from checker.lms.roster import Student, id_key, save_roster
 from checker.packs.pack import Pack, find_pack
+from checker.parallel import Job, do, handling, process_pool, tidy_when_killed, usable_cores
+from checker.storage import only_one
 from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_class_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS, Course, open_course
@@ -75,9 +75,9 @@ def make_variants(
         students, unlisted = _with_earlier(roster, earlier)
         outcome = Outcome(unlisted=unlisted, ranges_changed=manifest.ranges != before.ranges)
         if maker.is_private:
-            student_pack.write_modules(Path(modules), maker.papers)
-            outcome.unjudged = [paper.card.number for paper in maker.papers if paper.key.free]
-        shared = [answers_to(paper) for paper in maker.shared]
+            student_pack.write_modules(Path(modules), maker.case_sets)
+            outcome.unjudged = [case_set.task.number for case_set in maker.case_sets if case_set.key.free]
+        shared = [answers_to(case_set) for case_set in maker.shared]
 
         def counted(variants: Iterator[Variant]) -> Iterator[Variant]:
             for done, variant in enumerate(variants, start=1):
@@ -91,7 +91,7 @@ def make_variants(
         # Added exercises are recorded only once everyone's data are known to suit them.
         save_manifest(folder, dataclasses.replace(manifest, exercises=before.exercises))
         with contextlib.closing(_make_each(maker, students)) as variants:
-            write_class_key(folder, counted(variants), maker.papers, shared, manifest.ranges)
+            write_class_key(folder, counted(variants), maker.case_sets, shared, manifest.ranges)
         save_manifest(folder, manifest)
     return outcome
 
@@ -140,8 +140,8 @@ def _pack(name: str | None, earlier: Course | None) -> Pack:
 
 def _exercises(pack: Pack, numbers: str | None, earlier: Course | None) -> list[int]:
     """Exercises are only ever added, since students may have worked on the earlier ones."""
-    kept = pack.cards.keys() & (earlier.exercises if earlier else [])
-    return sorted(kept | {card.number for card in pack.select(numbers) if numbers or not kept})
+    kept = pack.tasks.keys() & (earlier.exercises if earlier else [])
+    return sorted(kept | {task.number for task in pack.select(numbers) if numbers or not kept})
 
 
 def _with_earlier(roster: list[Student], earlier: Course | None) -> tuple[list[Student], list[str]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from checker.errors import InputError
-from checker.files import write_atomically
+from checker.storage import write_atomically
 
 SECRET_FILE = "secret.txt"
 

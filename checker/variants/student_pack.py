@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from checker import protocol
 from checker.authoring.cases import Case
 from checker.authoring.shapes import Single
-from checker.classroom.stored import versioned
+from checker.checking.drawing import CaseSet
 from checker.errors import InputError
-from checker.files import write_atomically
-from checker.packs.draws import Paper
-from checker.packs.listings import docstring
+from checker.languages.python.listings import docstring
 from checker.packs.pack import find_pack
+from checker.storage import versioned, write_atomically
 from checker.variants.recorded import signature
-from checker.worker import wire
 
 MOST_CASES = 5
 MODULE = """\
@@ -47,62 +46,66 @@ class RecordedCase:
     answers: dict[str, list[Any]]  # By the arguments' signature, one for each convention.
 
 
-def write_modules(folder: Path, papers: list[Paper]) -> None:
+def write_modules(folder: Path, case_sets: list[CaseSet]) -> None:
     """The part of the copy that is the same for every student."""
-    for paper in papers:
-        write_atomically(folder / f"ex{paper.card.number:02}_practice.py", _module(paper))
+    for case_set in case_sets:
+        write_atomically(folder / f"ex{case_set.task.number:02}_practice.py", _module(case_set))
     copy = find_pack(str(folder))
-    for paper in papers:
+    for case_set in case_sets:
         try:
-            copy.card(paper.card.number).load()
+            copy.task(case_set.task.number).load()
         except InputError as error:
             raise InputError(
-                f"{paper.card.path} cannot be handed out without its code. Build `returns` only from the shapes "
+                f"{case_set.task.path} cannot be handed out without its code. Build `returns` only from the shapes "
                 "and quantities of checker.authoring."
             ) from error
 
 
-def _module(paper: Paper) -> str:
-    exercise = paper.exercise
+def _module(case_set: CaseSet) -> str:
+    exercise = case_set.exercise
     recording = "exercise, recorded.Recording(__file__)"
     text = MODULE.format(
-        docstring=docstring(paper.card.docstring),
-        hints=paper.card.hints,
+        docstring=docstring(case_set.task.docstring),
+        hints=case_set.task.hints,
         returns=exercise.returns,
         function=exercise.function,
         parameters=", ".join(exercise.parameters),
         contract=textwrap.indent(docstring(inspect.getdoc(exercise.signature) or ""), "    "),
         judging=f"recorded.leave_unjudged({recording})"
-        if paper.key.free
+        if case_set.key.free
         else f"recorded.judge_by_recording({recording}, conventions={len(exercise.right_forms)})",
     )
-    if exercise.choice:
-        options = [option.text for option in exercise.choice.options.values()]
-        text += QUESTION.format(text=exercise.choice.text, options=options)
-    if exercise.essay:
-        text += EXPLANATION.format(question=exercise.essay.question)
+    if exercise.choice_prompt:
+        options = [option.text for option in exercise.choice_prompt.options.values()]
+        text += QUESTION.format(text=exercise.choice_prompt.text, options=options)
+    if exercise.explanation_prompt:
+        text += EXPLANATION.format(question=exercise.explanation_prompt.question)
     return text
 
 
-def record_case(paper: Paper, case: Case) -> RecordedCase:
+def record_case(case_set: CaseSet, case: Case) -> RecordedCase:
     # To spot a mix-up of labels and positions, the judge tries a failing case again with a default index.
     relabelled = case.but(**{name: frame.reset_index(drop=True) for name, frame in case.frames.items()})
-    twins = [] if paper.key.free else [case] if case.has_default_index else [case, relabelled]
+    twins = [] if case_set.key.free else [case] if case.has_default_index else [case, relabelled]
     try:
         answers = {
-            signature([twin.arguments[name] for name in paper.exercise.parameters]): _answers(paper, twin)
+            signature([twin.arguments[name] for name in case_set.exercise.parameters]): _answers(
+                case_set, twin
+            )
             for twin in twins
         }
-        return RecordedCase(case.name, wire.encode(case.arguments), answers)
+        return RecordedCase(case.name, protocol.encode(case.arguments), answers)
     except Exception as error:
-        raise paper.card.blame(error) from error
+        raise case_set.task.blame(error) from error
 
 
-def _answers(paper: Paper, case: Case) -> list[Any]:
+def _answers(case_set: CaseSet, case: Case) -> list[Any]:
     """Only the declared fields, whatever else the reference returns."""
-    shape = paper.exercise.returns
-    answers = [paper.responder(form)(case) for form in paper.exercise.right_forms]
-    return [wire.encode(answer[shape.name] if isinstance(shape, Single) else answer) for answer in answers]
+    shape = case_set.exercise.returns
+    answers = [case_set.responder(form)(case) for form in case_set.exercise.right_forms]
+    return [
+        protocol.encode(answer[shape.name] if isinstance(shape, Single) else answer) for answer in answers
+    ]
 
 
 def recording(cases: list[RecordedCase]) -> bytes:

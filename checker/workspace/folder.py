@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError
-from checker.packs.pack import BUILT_IN, Card, Pack, find_pack
+from checker.packs.pack import BUILT_IN, Pack, Task, find_pack
 
 if TYPE_CHECKING:
     from checker.authoring.cases import Frame
-    from checker.packs.draws import Paper
+    from checker.checking.drawing import CaseSet
 
 SETTINGS_FILE = "heldout.toml"
 FORMAT_VERSION = 1
@@ -34,12 +34,12 @@ class Workspace:
         return (self.root / SETTINGS_FILE).is_file()
 
     @cached_property
-    def cards(self) -> list[Card]:
+    def tasks(self) -> list[Task]:
         """The exercises that were set, and any others that were begun, in the order in which to do them."""
         return [
-            card
-            for card in self.pack.in_teaching_order
-            if not self.numbers or card.number in self.numbers or self.file(card).exists()
+            task
+            for task in self.pack.in_teaching_order
+            if not self.numbers or task.number in self.numbers or self.file(task).exists()
         ]
 
     @property
@@ -65,22 +65,22 @@ class Workspace:
             return min((path.parent for path in self.root.glob(f"*/{SETTINGS_FILE}")), default=None)
         return None
 
-    def file(self, card: Card) -> Path:
+    def file(self, task: Task) -> Path:
         """The exercise's script or notebook. If there are both, or neither, the workspace's usual kind."""
-        script, notebook = self.root / f"{card.stem}.py", self.root / f"{card.stem}.ipynb"
+        script, notebook = self.root / f"{task.stem}.py", self.root / f"{task.stem}.ipynb"
         usual, other = (notebook, script) if self.notebook else (script, notebook)
         return other if other.exists() and not usual.exists() else usual
 
-    def page(self, card: Card) -> Path:
-        return self.site / f"{card.stem}.html"
+    def page(self, task: Task) -> Path:
+        return self.site / f"{task.stem}.html"
 
     def own_datasets(self) -> "dict[str, Frame]":
         return {path.stem: parse_dataset(path.read_bytes()) for path in self.own_data.glob("*.csv")}
 
-    def paper(self, card: Card, seed: int | None = None) -> "Paper":
-        from checker.packs.draws import draw_paper
+    def case_set(self, task: Task, seed: int | None = None) -> "CaseSet":
+        from checker.checking.drawing import draw_case_set
 
-        return draw_paper(card, seed).with_data(self.own_datasets())
+        return draw_case_set(task, seed).with_data(self.own_datasets())
 
 
 def parse_dataset(content: bytes) -> "Frame":

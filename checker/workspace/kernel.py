@@ -12,41 +12,42 @@ from pathlib import Path
 from typing import Any
 
 from checker.errors import InputError
-from checker.render import site, terminal
-from checker.workspace.cells import defines, needed_cells
-from checker.workspace.desk import Desk
+from checker.languages.python.history import defines, needed_cells
+from checker.render import terminal
+from checker.workspace import site
+from checker.workspace.checking import WorkspaceChecker
 from checker.workspace.folder import find_workspace, running_folder
 
 
 def check_and_show(number: int, timeout: float, pack: str | None) -> None:
-    desk = _desk(running_folder(), pack)
-    desk.timeout = timeout
-    card = desk.workspace.pack.card(number)
-    function, file = desk.paper(card).exercise.function, desk.workspace.file(card)
+    checks = _checker(running_folder(), pack)
+    checks.timeout = timeout
+    task = checks.workspace.pack.task(number)
+    function, file = checks.case_set(task).exercise.function, checks.workspace.file(task)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     history = shell.history_manager.input_hist_raw[1:] if shell else []
 
     if defines(history, function) and not _was_run_from(file, shell, function):
         with _as_notebook(needed_cells(history, function)) as copy:
-            report = desk.check(card, copy, stands_for=_notebook_path(shell) or file.with_suffix(".ipynb"))
+            report = checks.check(task, copy, stands_for=_notebook_path(shell) or file.with_suffix(".ipynb"))
     elif file.suffix == ".py" and file.exists():
-        report = desk.check(card, file)
+        report = checks.check(task, file)
     else:
         raise InputError(f"Run the cell that defines {function} first, and then this one again.")
 
     if shell:
-        shown = {"text/html": site.inline_feedback(card, report), "text/plain": terminal.as_text(report)}
+        shown = {"text/html": site.inline_feedback(task, report), "text/plain": terminal.as_text(report)}
         sys.modules["IPython.display"].display(shown, raw=True)
     else:
         terminal.show_report(report, terminal.make_console())
 
 
 @cache
-def _desk(folder: Path, pack: str | None) -> Desk:
+def _checker(folder: Path, pack: str | None) -> WorkspaceChecker:
     workspace = find_workspace(folder, pack)
-    desk = Desk(workspace, [], pages=workspace.is_set_up)
-    atexit.register(desk.launcher.close)
-    return desk
+    checks = WorkspaceChecker(workspace, [], pages=workspace.is_set_up)
+    atexit.register(checks.launcher.close)
+    return checks
 
 
 def _notebook_path(shell: Any) -> Path | None:

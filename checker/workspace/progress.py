@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker.errors import InputError
-from checker.files import write_atomically
-from checker.packs.pack import Card
+from checker.packs.pack import Task
 from checker.report import STATUS_WORDS, Status
+from checker.storage import write_atomically
 from checker.workspace.folder import Workspace, from_here
 
 FORMAT_VERSION = 1
@@ -48,7 +48,7 @@ class Entry:
 class Standing:
     """Where a student is with one exercise."""
 
-    card: Card
+    task: Task
     entry: Entry
     file: Path
     edited: bool
@@ -56,14 +56,14 @@ class Standing:
     @property
     def to_do(self) -> str:
         """The next step, or nothing if the exercise is done."""
-        card, entry = self.card, self.entry
+        task, entry = self.task, self.entry
         if self.edited:
             return "check your changes"
         if entry.status not in ("passed", "checker_fault"):
             return "write the function" if entry.status == "not_started" else "mend the function"
-        if card.has_choice and entry.choice not in ("right", "recorded"):
+        if task.has_choice and entry.choice not in ("right", "recorded"):
             return "think again about ANSWER" if entry.choice == "wrong" else "choose an ANSWER"
-        if card.has_explanation and entry.explanation != "written":
+        if task.has_explanation and entry.explanation != "written":
             return "write the EXPLANATION"
         return "" if entry.status == "passed" else HAND_IN
 
@@ -71,12 +71,12 @@ class Standing:
 def standings(workspace: Workspace) -> list[Standing]:
     entries = read_progress(workspace)
     found = []
-    for card in workspace.cards:
-        entry = entries.get(card.number, Entry())
+    for task in workspace.tasks:
+        entry = entries.get(task.number, Entry())
         checked = workspace.root / entry.file
-        file = checked if checked.is_file() else workspace.file(card)
+        file = checked if checked.is_file() else workspace.file(task)
         edited = bool(entry.file) and fingerprint(file, entry.function) != entry.fingerprint
-        found.append(Standing(card, entry, file, edited))
+        found.append(Standing(task, entry, file, edited))
     return found
 
 
@@ -95,7 +95,7 @@ def fingerprint(file: Path, function: str) -> str:
     except OSError:
         return ""
     if file.suffix.lower() == ".ipynb":
-        from checker.workspace.cells import saved_work
+        from checker.languages.python.history import saved_work
 
         content = saved_work(content, function).encode(errors="replace")
     return hashlib.sha256(content).hexdigest()[:16]
@@ -127,7 +127,7 @@ def _entry(fields: dict[str, object]) -> Entry:
 
 
 @contextlib.contextmanager
-def updating(workspace: Workspace, card: Card) -> Iterator[Entry]:
+def updating(workspace: Workspace, task: Task) -> Iterator[Entry]:
     """Change one entry, under a lock. Where nothing can be saved, say so and carry on."""
     from filelock import FileLock
 
@@ -139,7 +139,7 @@ def updating(workspace: Workspace, card: Card) -> Iterator[Entry]:
         except OSError as error:
             problem = error
         entries = read_progress(workspace)
-        yield entries.setdefault(card.number, Entry())
+        yield entries.setdefault(task.number, Entry())
         with unless_unwritable("Your progress"):
             if problem:
                 raise problem

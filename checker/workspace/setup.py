@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from checker.authoring.cases import Frame
-from checker.packs import listings
-from checker.packs.pack import Card, Pack
+from checker.languages.python import listings
+from checker.packs.pack import Pack, Task
 from checker.workspace.folder import FORMAT_VERSION, SETTINGS_FILE, Workspace
 
 README = """\
@@ -48,23 +48,23 @@ NOTEBOOK_STEPS = """\
 def create_workspace(
     root: Path,
     pack: Pack,
-    cards: list[Card],
+    tasks: list[Task],
     *,
     datasets: Mapping[str, Frame] | None = None,
     notebook: bool = False,
     student: str | None = None,
 ) -> list[Path]:
     """Return the files that were newly written. `datasets` are a student's own, which the checks then use."""
-    numbers = tuple(card.number for card in cards)
+    numbers = tuple(task.number for task in tasks)
     workspace = Workspace(root, pack, numbers, student, notebook)
-    examples = filter(None, (card.load().worked_example for card in cards))
+    examples = filter(None, (task.load().worked_example for task in tasks))
     own = {name: _as_csv(data) for name, data in (datasets or {}).items()}
     tables = {
         example.dataset: _default_csv(example.default) for example in examples if example.dataset not in own
     }
 
     files = {root / SETTINGS_FILE: _settings(workspace), root / "README.md": _readme(workspace)}
-    files |= {path: listings.starter_for(card, path) for card in cards for path in [workspace.file(card)]}
+    files |= {path: listings.starter_for(task, path) for task in tasks for path in [workspace.file(task)]}
     files |= {root / "data" / f"{name}.csv": text for name, text in (tables | own).items()}
     files |= {workspace.own_data / f"{name}.csv": text for name, text in own.items()}
     for folder in dict.fromkeys(path.parent for path in files):
@@ -77,7 +77,7 @@ def complete_workspace(workspace: Workspace, numbers: str | None, *, notebook: b
     return create_workspace(
         workspace.root,
         workspace.pack,
-        workspace.pack.select(numbers) if numbers else sorted(workspace.cards, key=lambda card: card.number),
+        workspace.pack.select(numbers) if numbers else sorted(workspace.tasks, key=lambda task: task.number),
         datasets=workspace.own_datasets(),
         notebook=notebook or workspace.notebook,
         student=workspace.student,
@@ -122,7 +122,7 @@ def _settings(workspace: Workspace) -> str:
 
 
 def _readme(workspace: Workspace) -> str:
-    first = workspace.cards[0]
+    first = workspace.tasks[0]
     names = {"file": workspace.file(first).name, "number": first.number}
     owner = f"\nThis copy, with its own data, is for `{workspace.student}`.\n" if workspace.student else ""
     steps = NOTEBOOK_STEPS if workspace.notebook else SCRIPT_STEPS

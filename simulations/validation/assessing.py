@@ -16,7 +16,7 @@ from simulations.validation.scales import transform_of
 
 
 @dataclass(frozen=True)
-class Question:
+class ChoicePrompt:
     """What all models of a comparison share."""
 
     response: str
@@ -33,7 +33,7 @@ class Question:
             return transform.undo(predictions) if transform and self.rescales(design) else predictions
 
 
-def assess(design: Design, question: Question) -> ModelResult:
+def assess(design: Design, question: ChoicePrompt) -> ModelResult:
     fit = question.method(design.X, design.y)
     repeats = [cross_validate(design, fit, folds) for folds in question.folds]
     predictions = question.on_scale(design, np.array([repeat.predictions for repeat in repeats]))

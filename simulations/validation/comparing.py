@@ -11,7 +11,7 @@ from simulations.formulas import Design, parse
 from simulations.formulas.learning import Floats
 from simulations.formulas.matrix import column_names, values_of
 from simulations.formulas.parsing import find_column
-from simulations.validation.assessing import Question, assess
+from simulations.validation.assessing import ChoicePrompt, assess
 from simulations.validation.fitting import Fit, LeastSquares, Logistic
 from simulations.validation.results import Comparison
 from simulations.validation.scales import common_response
@@ -40,7 +40,7 @@ def compare(
     designs, complete, missing = designs_on_complete_rows(data, formulas, scheme)
     response, observed = common_response(list(designs.values()))
     family = family_for(response, observed, family, list(designs.values()))
-    question = Question(response, observed, FAMILIES[family], scheme.split(complete))
+    question = ChoicePrompt(response, observed, FAMILIES[family], scheme.split(complete))
     models = {}
     for name, design in designs.items():
         with naming(name, formulas):
@@ -103,7 +103,7 @@ def family_for(response: str, observed: Floats, wanted: str | None, designs: lis
     return wanted or ("logistic" if binary else "linear")
 
 
-def notes_on_response(question: Question, designs: list[Design]) -> list[str]:
+def notes_on_response(question: ChoicePrompt, designs: list[Design]) -> list[str]:
     if event := designs[0].event:
         return [f"Predictions are the chance that {question.response} is {event!r}."]
     if transformed := {d.formula.response.name: None for d in designs if question.rescales(d)}:

@@ -5,7 +5,7 @@ import numpy as np
 from simulations.errors import StatisticsError
 from simulations.formulas import Design
 from simulations.formulas.learning import Floats
-from simulations.validation.assessing import Question
+from simulations.validation.assessing import ChoicePrompt
 from simulations.validation.fitting import LeastSquares, mse
 from simulations.validation.folds import Folds
 from simulations.validation.held_out import MOST_ROWS_REFITTED, cross_validate
@@ -15,7 +15,7 @@ MOST_FITS = 300**2
 
 
 def nested_selection(
-    question: Question, designs: dict[str, Design], models: dict[str, ModelResult]
+    question: ChoicePrompt, designs: dict[str, Design], models: dict[str, ModelResult]
 ) -> Selection:
     """In each fold, choose by cross-validation over the other folds, and take that model's predictions."""
     refits = question.method is not LeastSquares or any(d.formula.learns for d in designs.values())
@@ -35,7 +35,7 @@ def nested_selection(
     return Selection(mse(question.observed, predictions), chosen, predictions)
 
 
-def inner_predictions(question: Question, design: Design, folds: Folds) -> Floats:
+def inner_predictions(question: ChoicePrompt, design: Design, folds: Folds) -> Floats:
     held_out = cross_validate(design, question.method(design.X, design.y), folds)
     return question.on_scale(design, held_out.predictions)
 

@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from checker.packs import listings
-from checker.packs.audit import audit_seeds, practice_faults
-from checker.packs.draws import draw_paper
+from checker import protocol
+from checker.checking.audit import audit_seeds, practice_faults
+from checker.checking.drawing import draw_case_set
+from checker.languages.python import listings
 from checker.packs.pack import find_pack
-from checker.worker import wire
+from checker.render.figures import plot_svg
 
 CARDS = find_pack().select(None)
-every_exercise = pytest.mark.parametrize("card", CARDS, ids=lambda card: str(card.number))
+every_exercise = pytest.mark.parametrize("task", CARDS, ids=lambda task: str(task.number))
 
 # Students' files and instructors' scripts depend on these.
 CONTRACT = {
@@ -102,29 +103,29 @@ CONTRACT = {
 
 
 def test_there_are_twenty_in_a_teaching_order():
-    assert sorted(card.number for card in find_pack().in_teaching_order) == list(CONTRACT)
+    assert sorted(task.number for task in find_pack().in_teaching_order) == list(CONTRACT)
 
 
 @every_exercise
-def test_names_are_as_published(card):
-    exercise, (signature, mistakes) = card.load(), CONTRACT[card.number]
-    assert f"def {signature}:" in listings.starter(card)
-    assert signature in card.prompt
+def test_names_are_as_published(task):
+    exercise, (signature, mistakes) = task.load(), CONTRACT[task.number]
+    assert f"def {signature}:" in listings.starter(task)
+    assert signature in task.prompt
     assert set(mistakes.split()) <= {mistake.misconception.id for mistake in exercise.mistakes}
 
 
 @every_exercise
-def test_it_is_complete(card):
-    exercise = card.load()
-    assert len(card.hints) == 3
+def test_it_is_complete(task):
+    exercise = task.load()
+    assert len(task.hints) == 3
     assert exercise.plots
     assert exercise.describe_lesson
-    assert card.has_choice == card.has_explanation == bool(exercise.choice) == (card.number <= 9)
+    assert task.has_choice == task.has_explanation == bool(exercise.choice_prompt) == (task.number <= 9)
     assert all(len(mistake.misconception.paragraphs) == 3 for mistake in exercise.mistakes)
 
 
 def test_no_letter_is_usually_right():
-    questions = [card.load().choice for card in CARDS if card.has_choice]
+    questions = [task.load().choice for task in CARDS if task.has_choice]
     letters = Counter(
         letter for question in questions for letter, option in question.options.items() if option.right
     )
@@ -133,20 +134,20 @@ def test_no_letter_is_usually_right():
 
 
 @every_exercise
-def test_the_audit_finds_nothing(card, launcher):
-    assert practice_faults(card, launcher) + audit_seeds(card, [1, 2]).faults == []
+def test_the_audit_finds_nothing(task, launcher):
+    assert practice_faults(task, launcher, plot_svg) + audit_seeds(task, [1, 2]).faults == []
 
 
 @every_exercise
-def test_cases_keep_the_promises_made_of_inputs(card, paper):
-    cases = paper(card.number).cases
+def test_cases_keep_the_promises_made_of_inputs(task, case_set):
+    cases = case_set(task.number).cases
     frames = [frame for case in cases for frame in case.frames.values()]
     for frame in frames:
         assert frame.index.is_unique
         assert frame.index.equals(pd.RangeIndex(len(frame))) or set(frame.index) != set(range(len(frame)))
         assert all(name.isidentifier() and not keyword.iskeyword(name) for name in frame.columns)
         assert not {"fold", "prediction", "const", "Intercept", "C", "I", "Q"} & set(frame.columns)
-        assert card.number == 13 or frame.notna().all(axis=None)
+        assert task.number == 13 or frame.notna().all(axis=None)
     assert not frames or {case.has_default_index for case in cases} == {True, False}
     folds = [case.fold for case in cases if "fold" in case.arguments]
     assert not folds or {fold.min() == 0 for fold in folds} == {True, False}
@@ -154,10 +155,10 @@ def test_cases_keep_the_promises_made_of_inputs(card, paper):
 
 
 @every_exercise
-def test_a_constant_earns_nothing(card, paper, judge):
+def test_a_constant_earns_nothing(task, case_set, judge):
     """The right answer to the first case, returned for every case."""
-    answer = paper(card.number).model_attempt.answer
-    plain = {name: wire.encode(value) for name, value in answer.items()}
+    answer = case_set(task.number).model_attempt.answer
+    plain = {name: protocol.encode(value) for name, value in answer.items()}
     value = "answer[next(iter(answer))]" if len(answer) == 1 else "answer"
     code = f"""
         import json
@@ -170,27 +171,29 @@ def test_a_constant_earns_nothing(card, paper, judge):
                 return pd.DataFrame(dict(zip(plain["names"], plain["columns"])))
             return dict(zip(plain["names"], plain["values"])) if "names" in plain else plain["values"]
 
-        def {card.load().function}(*arguments):
+        def {task.load().function}(*arguments):
             answer = {{name: rebuilt(value) for name, value in json.loads({json.dumps(plain)!r}).items()}}
             return {value}
     """
-    report = judge(code, card.number)
+    report = judge(code, task.number)
     assert (report.status, report.score) == ("failed", 0)
 
 
 def test_a_seed_keeps_giving_the_same_cases():
     def checksum(seed):
-        cases = draw_paper(find_pack().card(5), seed).cases
-        return hashlib.sha256(repr([wire.encode(case.arguments) for case in cases]).encode()).hexdigest()[:12]
+        cases = draw_case_set(find_pack().task(5), seed).cases
+        return hashlib.sha256(repr([protocol.encode(case.arguments) for case in cases]).encode()).hexdigest()[
+            :12
+        ]
 
     assert [checksum(1), checksum(2)] == ["5b9df035c12f", "ff3b4f01beb2"]
 
 
 def test_the_chapters_figures_stand_beside_the_students(judge):
-    right = judge(listings.solution(find_pack().card(12)), 12)
+    right = judge(listings.solution(find_pack().task(12)), 12)
     assert "Your linear MSE is 2.908542; the chapter prints 2.908542" in right.finding.text
     assert "Your quadratic MSE is 2.567489; the chapter prints 2.567489" in right.finding.text
-    leaky = judge(listings.solution(find_pack().card(12)).replace("data[fold != j]", "data"), 12)
+    leaky = judge(listings.solution(find_pack().task(12)).replace("data[fold != j]", "data"), 12)
     assert leaky.mistakes == ["no-holdout"]
     assert "the chapter prints 2.908542" in leaky.finding.text
     assert "MSE is 2.908542" not in leaky.finding.text

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from checker import protocol
 from checker.authoring import Case, Flag, Frames, Label, Number, PerRow, PerRowTable, Record, Table
 from checker.authoring.quantities import Misfit
-from checker.worker import wire
 
 CASE = Case(
     "three rows", data=pd.DataFrame({"x": [1.0, 2.0, 3.0]}, index=[7, 2, 40]), models={"p": "", "q": ""}
@@ -22,7 +22,7 @@ NAMED = TABLE.rename_axis("model").reset_index()
 
 
 def read(shape, value):
-    return shape.read(wire.decode(wire.encode(value)), CASE)
+    return shape.read(protocol.decode(protocol.encode(value)), CASE)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from checker.cli import run
-from checker.worker.confinement import unavailable_reason
+from checker.worker.linux.confinement import unavailable_reason
 
 EXERCISE = '''"""The {name}
 

@@ -1,9 +1,9 @@
 import pytest
 
-from checker.classroom.choosing import choose_file
 from checker.grading.answers import Claim, UnclearAnswersError
+from checker.grading.choosing import choose_file
 from checker.judge.written import assigned_text
-from checker.packs.listings import starter_for
+from checker.languages.python.listings import starter_for
 from checker.packs.pack import find_pack
 
 ONE, TWO = "def one():\n    return 1\n", "def two():\n    return 2\n"
@@ -46,11 +46,11 @@ def test_answers_may_stay_in_the_starter_when_the_function_is_elsewhere(tmp_path
 
 @pytest.mark.parametrize(("worked", "untouched"), [(".py", ".ipynb"), (".ipynb", ".py")])
 def test_a_real_starter_never_rivals_the_work(tmp_path, worked, untouched):
-    for card in find_pack().cards.values():
-        work, starter = (tmp_path / f"{card.stem}{suffix}" for suffix in (worked, untouched))
-        starter.write_text(starter_for(card, starter), encoding="utf-8")
-        assert choose_file(tmp_path, card.number, card.load().function) == starter
+    for task in find_pack().tasks.values():
+        work, starter = (tmp_path / f"{task.stem}{suffix}" for suffix in (worked, untouched))
+        starter.write_text(starter_for(task, starter), encoding="utf-8")
+        assert choose_file(tmp_path, task.number, task.load().function) == starter
         work.write_text(
-            starter_for(card, work).replace("raise NotImplementedError", "return 1"), encoding="utf-8"
+            starter_for(task, work).replace("raise NotImplementedError", "return 1"), encoding="utf-8"
         )
-        assert choose_file(tmp_path, card.number, card.load().function) == work
+        assert choose_file(tmp_path, task.number, task.load().function) == work

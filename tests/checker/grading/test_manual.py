@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from checker.cli import run
-from checker.worker.confinement import unavailable_reason
+from checker.worker.linux.confinement import unavailable_reason
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")

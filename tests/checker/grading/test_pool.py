@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from checker.grading import pool
-from checker.grading.grader import Rules, Task
+from checker.grading.grader import GradingJob, Rules
 from checker.grading.records import Graded
 from checker.packs.pack import find_pack
 
@@ -25,19 +25,19 @@ def grade_all(pack, tmp_path, monkeypatch):
         def __init__(self, *_):
             pass
 
-        def grade(self, task):
+        def grade(self, job):
             with log.open("a") as file:
-                file.write(f"{task.submission}\n")
-            if task.submission == "deadly":
+                file.write(f"{job.submission}\n")
+            if job.submission == "deadly":
                 os._exit(1)
-            is_slow = task.submission == "slow" and log.read_text().count("slow") == 1
-            return Graded({"status": "timeout" if is_slow or task.submission == "endless" else "passed"})
+            is_slow = job.submission == "slow" and log.read_text().count("slow") == 1
+            return Graded({"status": "timeout" if is_slow or job.submission == "endless" else "passed"})
 
     def grade_all(*names):
         kept = []
-        tasks, rules = [Task(name, 1, []) for name in names], Rules(find_pack(str(pack)), {}, 1, None)
+        queue, rules = [GradingJob(name, 1, []) for name in names], Rules(find_pack(str(pack)), {}, 1, None)
         pool.grade_all(
-            tasks, rules, 2, lambda task, graded: kept.append((task.submission, graded.report["status"]))
+            queue, rules, 2, lambda job, graded: kept.append((job.submission, graded.report["status"]))
         )
         assert len(kept) == len(names)
         return dict(kept), log.read_text().split()

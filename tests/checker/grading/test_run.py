@@ -12,7 +12,7 @@ from checker.errors import InputError
 from checker.grading import run as grading
 from checker.grading.records import Records
 from checker.grading.writeup import take_in_marks
-from checker.worker.confinement import unavailable_reason
+from checker.worker.linux.confinement import unavailable_reason
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from checker import load_case
-from checker.packs import listings
+from checker.languages.python import listings
 from checker.packs.pack import find_pack
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 
 
 def reference(number, *changes):
-    text = listings.solution(find_pack().card(number))
+    text = listings.solution(find_pack().task(number))
     for old, new in changes:
         assert old in text
         text = text.replace(old, new)

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from checker.checking.audit import audit_seeds, practice_faults
+from checker.checking.drawing import draw_case_set
 from checker.cli import run
 from checker.errors import InputError
-from checker.packs import listings
-from checker.packs.audit import audit_seeds, practice_faults
-from checker.packs.draws import draw_paper
+from checker.languages.python import listings
 from checker.packs.pack import find_pack
 from checker.packs.scaffold import add_exercise
+from checker.render.figures import plot_svg
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def altered(tmp_path):
         text = path.read_text(encoding="utf-8")
         assert old in text
         path.write_text(text.replace(old, new) + more, encoding="utf-8")
-        return find_pack(str(tmp_path / "pack")).card(1)
+        return find_pack(str(tmp_path / "pack")).task(1)
 
     return altered
 
@@ -35,7 +36,7 @@ def test_the_docs_show_the_scaffold_and_its_commands_work(tmp_path, monkeypatch,
     assert Path("my_pack/ex01_holdout_mae.py").read_text(encoding="utf-8") in docs
     assert run(["audit", "my_pack", "--seeds", "1"]) == 0
 
-    solution = listings.solution(find_pack("my_pack").card(1))
+    solution = listings.solution(find_pack("my_pack").task(1))
     Path("exercise_01.py").write_text(solution.replace(".abs()", ""), encoding="utf-8")
     capsys.readouterr()
     assert run(["exercise", "1", "--pack", "my_pack", "--json", "--no-page"]) == 1
@@ -49,7 +50,7 @@ def test_new_adds_and_never_overwrites(tmp_path):
 def test_an_installed_package_is_a_pack(tmp_path, monkeypatch):
     add_exercise(tmp_path / "installed_pack")
     monkeypatch.syspath_prepend(tmp_path)
-    assert draw_paper(find_pack("installed_pack").card(1)).exercise.function == "holdout_mae"
+    assert draw_case_set(find_pack("installed_pack").task(1)).exercise.function == "holdout_mae"
 
 
 @pytest.mark.parametrize(
@@ -86,32 +87,32 @@ def test_an_installed_package_is_a_pack(tmp_path, monkeypatch):
     ],
 )
 def test_the_audit_finds_a_faulty_exercise(altered, launcher, change, complaint):
-    assert complaint in " ".join(practice_faults(altered(**change), launcher))
+    assert complaint in " ".join(practice_faults(altered(**change), launcher, plot_svg))
 
 
 def test_an_unsound_draw_is_redrawn_reproducibly(altered):
-    card = altered(
+    task = altered(
         "    data = studyhabits",
         "    from checker.authoring import require\n    require(seed % 3 == 0, 'luck')\n    data = studyhabits",
     )
-    assert audit_seeds(card, range(4)).redraws > 0
-    assert draw_paper(card, 3).cases[0].train.equals(draw_paper(card, 3).cases[0].train)
-    assert not draw_paper(card, 3).cases[0].train.equals(draw_paper(card, 4).cases[0].train)
+    assert audit_seeds(task, range(4)).redraws > 0
+    assert draw_case_set(task, 3).cases[0].train.equals(draw_case_set(task, 3).cases[0].train)
+    assert not draw_case_set(task, 3).cases[0].train.equals(draw_case_set(task, 4).cases[0].train)
 
 
 def test_redrawing_is_bounded(altered):
-    card = altered(
+    task = altered(
         more="\nfrom checker.authoring import require\nexercise.lesson(lambda _: require(False, 'it pays'))"
     )
     with pytest.raises(InputError, match=r"none of 25 draws.*it pays"):
-        draw_paper(card, 1)
+        draw_case_set(task, 1)
 
 
 @pytest.mark.parametrize(
     ("typed", "numbers"), [("1-3,12", [1, 2, 3, 12]), (" 5 , 2 ", [2, 5]), ("19\u201320", [19, 20])]
 )
 def test_lists_of_exercises(typed, numbers):
-    assert [card.number for card in find_pack().select(typed)] == numbers
+    assert [task.number for task in find_pack().select(typed)] == numbers
 
 
 @pytest.mark.parametrize(

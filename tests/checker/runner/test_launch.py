@@ -19,7 +19,7 @@ import pytest
 from checker.runner import session
 from checker.runner.launch import Spawner, launch
 from checker.runner.session import Confinement
-from checker.worker.confinement import unavailable_reason
+from checker.worker.linux.confinement import unavailable_reason
 
 NAME = "mes données (2)/résumé 3.py"
 # Starts a second process, says who both are, and never ends.

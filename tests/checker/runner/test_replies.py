@@ -13,14 +13,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from checker import authoring
+from checker import authoring, protocol
 from checker.authoring import ByName, Case, Flag, Label, Name, Number
 from checker.authoring.quantities import Misfit
-from checker.judge.submission import check_file
+from checker.checking.submission import check_file
+from checker.languages.documents import Source
 from checker.runner import replies
 from checker.runner.launch import Worker
-from checker.runner.source import Source
-from checker.worker import wire
 
 quick = settings(
     derandomize=True,
@@ -45,12 +44,12 @@ class Recording:
 
 
 @pytest.fixture(scope="module")
-def hear(paper, tmp_path_factory):
+def hear(case_set, tmp_path_factory):
     path = tmp_path_factory.mktemp("replies") / "work.py"
     path.write_text("def grouped_cv(data):\n    raise NotImplementedError\n")
 
     def hear(*messages):
-        report = check_file(path, paper(3), Recording(messages), timeout=600)
+        report = check_file(path, case_set(3), Recording(messages), timeout=600)
         assert report.status not in ("checker_fault", "passed"), report.finding.text
         assert len(json.dumps(report.to_json(), ensure_ascii=False).encode()) < 100_000
         return report
@@ -146,7 +145,7 @@ SHAPES = [
 @quick
 @given(values)
 def test_every_shape_reads_any_value_or_says_why_not(value):
-    value = wire.decode(wire.encode(value))
+    value = protocol.decode(protocol.encode(value))
     for shape in SHAPES:
         try:
             outcome = shape.read(value, CASE).keys() == shape.fields(CASE).keys()
@@ -160,15 +159,15 @@ cycles = st.lists(singles, min_size=1, max_size=5) | st.lists(extremes.filter(np
 
 @quick
 @given(cycles, cycles, values)
-def test_any_answer_to_exercise_3_gets_a_verdict(hear, paper, folds, predictions, value):
+def test_any_answer_to_exercise_3_gets_a_verdict(hear, case_set, folds, predictions, value):
     def returned(value):
-        return {"returned": {"value": wire.encode(value), "changed": False}}
+        return {"returned": {"value": protocol.encode(value), "changed": False}}
 
     def answer(case):
         repeated = [(column * len(case.data))[: len(case.data)] for column in (folds, predictions)]
         return returned(dict(zip(["fold", "prediction"], repeated, strict=True)))
 
-    answers = [answer(case) for case in paper(3).cases]
+    answers = [answer(case) for case in case_set(3).cases]
     hear({"loaded": LOADED}, *answers, *[answers[-1]] * 2, *answers, returned(value))
     hear({"loaded": LOADED}, *[returned(value)] * 9)
 

@@ -34,7 +34,7 @@ def test_a_table_inside_a_cell_does_not_set_the_separator(tmp_path, outer, inner
 
 
 def test_rosters_and_gradebooks_do_without_pandas():
-    code = "import sys, checker.classroom.gradebook; print('pandas' in sys.modules)"
+    code = "import sys, checker.lms.gradebook; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from filelock import FileLock
 
-from checker.classroom import processes
+from checker import parallel
 from checker.cli import run
 from checker.errors import InputError
 from checker.variants import drawing
@@ -40,13 +40,13 @@ def test_built_in_variants_are_what_the_students_check_uses(tmp_path):
         data, workspace = datasets(course, student.id), find_workspace(tmp_path / "students" / student.id)
         assert set(data) == {"studyhabits", "curvature", "grouped"}
         pd.testing.assert_frame_equal(
-            workspace.paper(workspace.pack.card(3)).cases[0].data, data["grouped"], check_exact=True
+            workspace.case_set(workspace.pack.task(3)).cases[0].data, data["grouped"], check_exact=True
         )
         for path in course.data_files(student.id):
             assert path.read_bytes() == (workspace.own_data / path.name).read_bytes()
-        for card in workspace.cards:
-            if card.load().worked_example:
-                workspace.paper(card).verify()
+        for task in workspace.tasks:
+            if task.load().worked_example:
+                workspace.case_set(task).verify()
     assert key["(everyone)", "exercise 3", "ANSWER"] == "c"
     assert key["v001", "exercise 3", "model answer"] != key["v002", "exercise 3", "model answer"]
 
@@ -71,9 +71,9 @@ def test_the_key_agrees_with_the_saved_data_and_the_lesson_holds_on_them(make, t
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
-@pytest.mark.parametrize("start", sorted({processes.START_METHOD, "spawn"}))
+@pytest.mark.parametrize("start", sorted({parallel.START_METHOD, "spawn"}))
 def test_data_depend_on_the_secret_and_the_id_alone(make, contents, tmp_path, monkeypatch, start):
-    monkeypatch.setattr(processes, "START_METHOD", start)
+    monkeypatch.setattr(parallel, "START_METHOD", start)
     plant_secret(tmp_path / "one")
     plant_secret(tmp_path / "two")
     make(["s1", "s2"], out="one")

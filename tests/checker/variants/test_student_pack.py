@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
+from checker.checking.submission import check_file
 from checker.cli import run
 from checker.errors import InputError
-from checker.judge.submission import check_file
-from checker.packs.listings import solution, starter
+from checker.languages.python.listings import solution, starter
 from checker.packs.pack import find_pack
 from checker.variants.course import open_course
 from checker.variants.manifest import load_draws
@@ -36,10 +36,10 @@ def check(root, launcher, tmp_path):
     workspace = find_workspace(shutil.copytree(root / "students/v001", tmp_path / "mine"))
 
     def check(number, code, seed=None):
-        card = workspace.pack.card(number)
-        assert card.path.is_relative_to(tmp_path.resolve())
-        workspace.file(card).write_text(code)
-        return check_file(workspace.file(card), workspace.paper(card, seed), launcher)
+        task = workspace.pack.task(number)
+        assert task.path.is_relative_to(tmp_path.resolve())
+        workspace.file(task).write_text(code)
+        return check_file(workspace.file(task), workspace.case_set(task, seed), launcher)
 
     return check
 
@@ -82,11 +82,11 @@ def test_the_files_do_not_depend_on_which_option_is_right(root, make, write_pack
 
 def test_the_copy_has_the_task_and_the_students_own_example(root, private_pack, tmp_path):
     workspace = find_workspace(shutil.copytree(root / "students/v002", tmp_path / "mine"))
-    copy, original = workspace.pack.card(1), find_pack(str(private_pack)).card(1)
+    copy, original = workspace.pack.task(1), find_pack(str(private_pack)).task(1)
     assert (starter(copy), copy.hints) == (starter(original), original.hints)
     assert copy.has_choice
     assert copy.has_explanation
-    example = workspace.paper(copy).cases[0].data
+    example = workspace.case_set(copy).cases[0].data
     assert (
         example.to_dict()
         == parse_dataset((root / "instructor/variants/v002/studyhabits.csv").read_bytes()).to_dict()
@@ -137,8 +137,8 @@ def test_every_built_in_shape_survives_recording(make, tmp_path):
     pack = shutil.copytree(find_pack().folder, tmp_path / "pack")
     make(["s1"], pack=pack)
     workspace = find_workspace(tmp_path / "class/students/s1")
-    for number, card in find_pack(str(pack)).cards.items():
-        exercise, paper = card.load(), workspace.paper(workspace.pack.card(number))
-        assert starter(paper.card) == starter(card)
-        for form in [] if paper.key.free else exercise.right_forms:
-            assert paper.examine(form).passed, f"exercise {number}, {form}"
+    for number, task in find_pack(str(pack)).tasks.items():
+        exercise, case_set = task.load(), workspace.case_set(workspace.pack.task(number))
+        assert starter(case_set.task) == starter(task)
+        for form in [] if case_set.key.free else exercise.right_forms:
+            assert case_set.examine(form).passed, f"exercise {number}, {form}"

@@ -19,9 +19,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checker.worker import confinement, system_calls
-from checker.worker.confinement import confine, unavailable_reason
-from checker.worker.system_calls import call_libc
+from checker.worker.linux import confinement, system_calls
+from checker.worker.linux.confinement import confine, unavailable_reason
+from checker.worker.linux.system_calls import call_libc
 
 if reason := unavailable_reason():
     pytest.skip(reason, allow_module_level=True)
@@ -330,7 +330,7 @@ def test_it_can_still_measure_and_signal_itself(scratch):
 ORDINARY_WORK = """
 import sys
 from pathlib import Path
-from checker.worker.confinement import confine
+from checker.worker.linux.confinement import confine
 
 confine(Path.cwd(), [Path(sys.argv[1])])
 

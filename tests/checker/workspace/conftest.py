@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from checker import cli
-from checker.workspace import desk
+from checker.workspace import checking
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def code():
 def check(capsys, monkeypatch, launcher):
     """Run a command in this process, without waiting for a new worker's imports each time."""
     kept_open = SimpleNamespace(worker=launcher.worker, close=lambda: None)
-    monkeypatch.setattr(desk, "launch", lambda *_, **__: kept_open)
+    monkeypatch.setattr(checking, "launch", lambda *_, **__: kept_open)
 
     def run(*arguments):
         status = cli.run([str(argument) for argument in arguments])

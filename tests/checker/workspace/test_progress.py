@@ -65,7 +65,7 @@ def test_changes_at_the_same_time_are_all_kept(root):
     workspace = find_workspace()
 
     def add_one(_):
-        with updating(workspace, workspace.pack.card(1)) as entry:
+        with updating(workspace, workspace.pack.task(1)) as entry:
             entry.hints += 1
 
     with ThreadPoolExecutor(4) as pool:

@@ -1,0 +1,1 @@
+"""The one way from a file to a Report, and the audit."""

@@ -1,0 +1,153 @@
+"""Draw an exercise's cases from a seed, again if need be, until they tell every mistake apart."""
+
+import contextlib
+import dataclasses
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from checker.authoring.cases import Answer, Attempt, Case, Frame, Redraw, require
+from checker.authoring.exercise import Exercise, Form
+from checker.errors import InputError
+from checker.judge.examination import Examination, Marks
+from checker.judge.key import Key
+from checker.packs.pack import Task
+from checker.report import NotJudged
+
+MAX_DRAWS = 25
+PASSES = "no mistake at all"
+WIDE_MARGIN = 5  # Times the tolerance.
+
+
+@dataclass(frozen=True)
+class CaseSet:
+    """An exercise with its cases drawn."""
+
+    task: Task
+    exercise: Exercise
+    cases: list[Case]
+    seed: int | None = None
+    redraws: int = 0
+    loadable: bool = True  # May feedback tell the student how to load these cases?
+
+    def with_data(self, datasets: Mapping[str, Frame]) -> "CaseSet":
+        """The same cases with the first made from a student's own data. That may raise Redraw."""
+        example = self.exercise.worked_example
+        if not example or example.dataset not in datasets:
+            return self
+        return dataclasses.replace(
+            self, cases=[example.make(datasets[example.dataset].copy()), *self.cases[1:]]
+        )
+
+    def load_line(self, case: Case) -> str:
+        if not self.loadable:
+            return ""
+        names = [known.name for known in self.cases]
+        arguments = [str(self.task.number), f"case={names.index(case.name) + 1}"]
+        arguments += [f"seed={self.seed}"] if self.seed is not None else []
+        parameters = ", ".join(self.exercise.parameters) + "," * (len(self.exercise.parameters) == 1)
+        return f"from checker import load_case; {parameters} = load_case({', '.join(arguments)})"
+
+    @cached_property
+    def key(self) -> Key:
+        return Key(self.exercise, self.cases)
+
+    @cached_property
+    def model_attempt(self) -> Attempt:
+        """A right answer to the first case."""
+        attempt = Examination(
+            self.exercise, self.cases, self.responder(self.exercise.right_forms[0])
+        ).attempt(self.cases[0])
+        attempt.expected = attempt.answer
+        return attempt
+
+    def responder(self, form: Form) -> Callable[[Case], Answer]:
+        """Let one of the exercise's own forms stand in for a student. What it leaves out is filled in rightly."""
+        key, rights = self.key, self.exercise.right_forms
+        right = next(filter(form.in_step_with, rights), rights[0])
+
+        def once(form: Form, case: Case, chosen: Answer) -> Answer:
+            if form not in case.known:
+                case.known[form] = key.run(form, case, chosen)
+            return case.known[form]
+
+        def respond(case: Case) -> Answer:
+            chosen = once(right, case, dict.fromkeys(key.free)) if key.judged else {}
+            answer = once(form, case, chosen)
+            if key.free and any(name not in answer for name in key.judged):
+                chosen = key.run(right, case, chosen | answer)
+            return chosen | answer
+
+        return respond
+
+    def examine(self, form: Form, slack: float = 1) -> Marks:
+        return Examination(self.exercise, self.cases, self.responder(form), slack).run()
+
+    def verify(self) -> None:
+        """Raise Redraw unless the lesson holds and each wrong answer gets its own diagnosis, with room to spare."""
+        named = {
+            form: mistake.misconception.id for mistake in self.exercise.mistakes for form in mistake.forms
+        }
+        self._require({**dict.fromkeys(self.exercise.other_wrong), **named})
+
+    def verify_beside(self, standard: "CaseSet") -> None:
+        """Raise Redraw unless a student's own first case shows all that the standard one does."""
+        dataclasses.replace(self, cases=self.cases[:1])._require(standard._shown_by_first_case)
+
+    @cached_property
+    def _shown_by_first_case(self) -> dict[Form, str | None]:
+        alone = dataclasses.replace(self, cases=self.cases[:1])
+        names = {mistake.forms[0]: mistake.misconception.id for mistake in self.exercise.mistakes}
+        return {form: name for form, name in names.items() if alone._diagnosis(form) == name}
+
+    def _diagnosis(self, form: Form) -> str | None:
+        marks = self.examine(form, WIDE_MARGIN)
+        return PASSES if marks.passed else marks.misconception.id if marks.misconception else None
+
+    def _require(self, diagnoses: dict[Form, str | None]) -> None:
+        for form in self.exercise.right_forms:
+            marks = self.examine(form)
+            require(marks.passed, f"{form} passes")
+            if self.exercise.describe_lesson:
+                with contextlib.suppress(NotJudged):
+                    self.exercise.describe_lesson(marks.attempts[0])
+        for form, name in diagnoses.items():
+            found = self._diagnosis(form)
+            require(found != PASSES, f"{form} fails")
+            require(found == name, f"{form} is diagnosed as {name}, not as {found}")
+
+
+def draw_case_set(task: Task, seed: int | None = None) -> CaseSet:
+    """The practice cases, which the audit has verified, or the verified cases of another seed."""
+    exercise = task.load()
+    refusal = ""
+    for redraws in range(MAX_DRAWS):
+        try:
+            cases = _draw_cases(task, exercise, exercise.practice_seed if seed is None else seed, redraws)
+            case_set = CaseSet(task, exercise, cases, seed, redraws)
+            if seed is not None:
+                case_set.verify()
+        except Redraw as redraw:
+            refusal = str(redraw)
+        except Exception as error:
+            raise task.blame(error) from error
+        else:
+            return case_set
+    raise InputError(
+        f"{task.path}: none of {MAX_DRAWS} draws of the cases is sound. The last broke this: {refusal}."
+    )
+
+
+def _draw_cases(task: Task, exercise: Exercise, seed: int, redraws: int) -> list[Case]:
+    assert exercise.draw_cases
+    digest = hashlib.sha256(f"{task.number} {seed} {redraws}".encode()).digest()
+    example = exercise.worked_example
+    cases = [example.make(example.default())] if example else []
+    cases += exercise.draw_cases(int.from_bytes(digest[:4]) >> 1)
+    if not cases or len({case.name for case in cases}) < len(cases):
+        raise ValueError("there must be at least one case, and each needs a name of its own")
+    for case in cases:
+        if set(case.arguments) != set(exercise.parameters):
+            raise ValueError(f"the case {case.name!r} should give exactly {', '.join(exercise.parameters)}")
+    return cases

@@ -1,1 +1,0 @@
-"""A whole class: its roster, its submissions and its grades."""

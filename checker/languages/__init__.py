@@ -1,0 +1,1 @@
+"""The student's file: how it is read, in each language."""

@@ -1,0 +1,155 @@
+"""The code that students are given: the starter, and the reference as a file that runs by itself."""
+
+import ast
+import inspect
+import textwrap
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from checker.authoring.exercise import Exercise
+from checker.errors import InputError
+from checker.packs.pack import Task
+
+WIDTH = 96
+SCRATCH = "Scratch space: it runs when you run this file, and is not checked."
+IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.api as smf"
+
+
+def starter_for(task: Task, path: Path) -> str:
+    return starter_notebook(task) if path.suffix == ".ipynb" else starter(task)
+
+
+@cache
+def starter(task: Task) -> str:
+    """The whole starter file."""
+    exercise = task.load()
+    heading = f"Exercise {task.number}: {task.title}\n\n{task.prompt}"
+    heading += f"\n\nSave this file, then run:  check exercise {task.number}"
+    scratch = textwrap.indent(scratch_code(task, exercise), "    ")
+    parts = [
+        f"{docstring(heading)}\n\n{IMPORTS}",
+        starter_function(exercise),
+        written_answers(exercise),
+        f'if __name__ == "__main__":\n    # {SCRATCH}\n{scratch}',
+    ]
+    return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+@cache
+def starter_notebook(task: Task) -> str:
+    from nbformat import v4
+
+    exercise, number = task.load(), task.number
+    cells = {
+        "imports": IMPORTS,
+        "function": starter_function(exercise),
+        "scratch": f"# Scratch space, to try your function in.\n{scratch_code(task, exercise)}",
+        "answers": written_answers(exercise),
+        "check": f"# This checks the cells that you have run.\nfrom checker import check\n\ncheck({number})",
+    }
+    heading = f"# Exercise {number}: {task.title}\n\n{task.prompt}"
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nodes: Any = v4  # nbformat has no type annotations.
+    notebook = nodes.new_notebook(metadata={"kernelspec": kernel})
+    notebook.cells.append(nodes.new_markdown_cell(heading, id="task"))
+    notebook.cells += [nodes.new_code_cell(code, id=name) for name, code in cells.items() if code]
+    for cell in notebook.cells:
+        if cell.id == "scratch":
+            cell.metadata.tags = ["raises-exception"]  # "Run all" then goes on to the check.
+    return f"{nodes.writes(notebook)}\n"
+
+
+def starter_function(exercise: Exercise) -> str:
+    contract = textwrap.indent(docstring(inspect.getdoc(exercise.signature) or ""), "    ")
+    header = f"def {exercise.function}({', '.join(exercise.parameters)}):"
+    return f"{header}\n{contract}\n    raise NotImplementedError  # Put your code in place of this line."
+
+
+def scratch_code(task: Task, exercise: Exercise) -> str:
+    parameters = ", ".join(exercise.parameters)
+    targets = parameters + "," * (len(exercise.parameters) == 1)
+    call = f"print({exercise.function}({parameters}))"
+    return f"from checker import load_case\n\n{targets} = load_case({task.number})\n{call}"
+
+
+def written_answers(exercise: Exercise) -> str:
+    parts = []
+    if exercise.choice_prompt:
+        options = [
+            _comment(option.text, f"  {letter}) ")
+            for letter, option in exercise.choice_prompt.options.items()
+        ]
+        parts.append(
+            "\n".join(
+                [_comment(exercise.choice_prompt.text), *options, 'ANSWER = ""  # One letter, in quotes.']
+            )
+        )
+    if exercise.explanation_prompt:
+        how = "# Write between the triple quotes. Use the data that the scratch space loads."
+        parts.append(f'{_comment(exercise.explanation_prompt.question)}\n{how}\nEXPLANATION = """\n\n"""')
+    return "\n\n".join(parts)
+
+
+def docstring(text: str) -> str:
+    text = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    return f'"""{text}\n"""' if "\n" in text or text.endswith('"') else f'"""{text}"""'
+
+
+def _comment(text: str, label: str = "") -> str:
+    return textwrap.fill(text, WIDTH, initial_indent=f"# {label}", subsequent_indent="# " + " " * len(label))
+
+
+def solution(task: Task) -> str:
+    """The reference's own source, under the starter's name, with the imports and helpers that it uses."""
+    exercise = task.load()
+    if not exercise.solution:
+        raise InputError(f"Your instructor has not published a solution to exercise {task.number}.")
+    lines = task.source.split("\n")
+    defined: dict[str, ast.stmt] = {}
+    for statement in ast.parse(task.source).body:
+        match statement:
+            case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
+                defined[name] = statement
+            case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+                defined |= {alias.asname or alias.name.partition(".")[0]: statement for alias in aliases}
+
+    reference = defined[exercise.solution.function.__name__]
+    needed, imports, blocks = [reference], [], []
+    for statement in needed:  # It grows as names are met.
+        body = statement.body if isinstance(statement, ast.FunctionDef) else [statement]
+        names = [node.id for part in body for node in ast.walk(part) if isinstance(node, ast.Name)]
+        local = _local_names(statement)
+        used = dict.fromkeys(defined[name] for name in names if name in defined and name not in local)
+        needed += [other for other in used if other not in needed]
+        # References import slow libraries inside the function; students expect to see them at the top.
+        imports += [ast.unparse(part) for part in body if isinstance(part, ast.Import | ast.ImportFrom)]
+        if isinstance(statement, ast.FunctionDef):
+            blocks.append(
+                _plain(statement, exercise.function if statement is reference else statement.name, lines)
+            )
+        elif isinstance(statement, ast.Assign):
+            blocks.append(ast.unparse(statement))
+    heading = "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
+    return "\n\n\n".join(filter(None, [heading, *reversed(blocks)])) + "\n"
+
+
+def _local_names(statement: ast.stmt) -> set[str]:
+    if not isinstance(statement, ast.FunctionDef):
+        return set()
+    nodes = list(ast.walk(statement))
+    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
+
+
+def _plain(function: ast.FunctionDef, name: str, lines: list[str]) -> str:
+    """A function as written, less its decorators, annotations and imports."""
+    for argument in ast.walk(function.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    start = function.body[0].lineno - 1
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    imports = {part.lineno - 1 for part in function.body if isinstance(part, ast.Import | ast.ImportFrom)}
+    body = "\n".join(lines[at] for at in range(start, function.end_lineno or start) if at not in imports)
+    return f"def {name}({ast.unparse(function.args)}):\n" + body.replace("\n\n\n", "\n\n").strip("\n")

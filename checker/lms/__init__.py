@@ -1,0 +1,1 @@
+"""Rosters, downloads and gradebooks, with a module for each learning management system."""

@@ -1,0 +1,82 @@
+"""What is kept from run to run: whole files, versioned records, checksums and locks."""
+
+import contextlib
+import hashlib
+import json
+import os
+import tomllib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from checker.errors import InputError
+
+T = TypeVar("T")
+FORMAT_VERSION = 1
+
+
+@contextlib.contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A file to write bit by bit. It replaces `path` in one step, unless the block raises."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, making its folder if need be. Text is saved as UTF-8."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with draft_of(path) as draft:
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+def versioned(fields: dict[str, Any], indent: int | None = 1) -> str:
+    return json.dumps({"version": FORMAT_VERSION, **fields}, indent=indent) + "\n"
+
+
+def save_versioned(path: Path, fields: dict[str, Any]) -> None:
+    write_atomically(path, versioned(fields))
+
+
+def load_versioned(path: Path, build: Callable[..., T]) -> T:
+    """`build` is called with the stored fields as its keywords."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields.pop("version") > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer Heldout. Upgrade to read it.")
+        return build(**fields)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise InputError(f"{path} is damaged. Restore it from a backup.") from error
+
+
+def read_toml(path: Path, example: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Write lines like {example}.") from error
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def digest(*parts: object) -> str:
+    return checksum(json.dumps(parts).encode())
+
+
+@contextlib.contextmanager
+def only_one(command: str, folder: Path, lock: Path) -> Iterator[None]:
+    """Keep a second run of a command out of the folder."""
+    from filelock import FileLock, Timeout  # Slow to import, and students' checks load this module too.
+
+    lock.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with FileLock(lock, timeout=0):
+            yield
+    except Timeout as error:
+        raise InputError(f"Another `{command}` is at work in {folder}. Wait for it to finish.") from error

@@ -1,0 +1,1 @@
+"""Linux's confinement of a worker."""

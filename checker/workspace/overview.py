@@ -1,0 +1,116 @@
+"""Progress in words and as a table in the terminal."""
+
+import re
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from checker.render.plain import printable, say, styled, width
+from checker.report import code
+from checker.workspace.folder import Workspace, from_here
+from checker.workspace.progress import HAND_IN, Standing, standings, up_next
+
+
+class Mark(NamedTuple):
+    words: str
+    tone: str = ""
+
+
+TO_DO = Mark("to do")
+MARKS = {
+    "passed": Mark("passed", "good"),
+    "failed": Mark("not yet", "bad"),
+    "error": Mark("error", "bad"),
+    "timeout": Mark("too slow", "bad"),
+    "checker_fault": Mark("unjudged"),
+    "right": Mark("right", "good"),
+    "wrong": Mark("not yet", "bad"),
+    "recorded": Mark("chosen", "good"),
+    "written": Mark("written", "good"),
+}
+COLOURS = {"good": "green", "bad": "red"}
+COLUMNS = {"Function": 8, "Choice": 7, "Explanation": 11}
+
+
+def marks(standing: Standing) -> list[Mark]:
+    """For the function, the choice and the explanation."""
+    task, entry = standing.task, standing.entry
+    parts = [(True, entry.status), (task.has_choice, entry.choice), (task.has_explanation, entry.explanation)]
+    return [MARKS.get(state, TO_DO) if asked else Mark("") for asked, state in parts]
+
+
+def next_step(
+    standing: Standing | None, name: Callable[[Path], str] = from_here, *, watching: bool = False
+) -> str:
+    if not standing:
+        return "**Every exercise is done.**"
+    if standing.to_do == HAND_IN:
+        return "**Hand your work in.** What is left can be judged only by your instructor."
+    number, file = standing.task.number, standing.file
+    if not file.exists():
+        return f"**Next: exercise {number}.** `check exercise {number}` gives you its starter file."
+    if watching:
+        return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and save it."
+    command = f"check exercise {number}"
+    if file.stem != standing.task.stem:
+        command += f" {as_typed(name(file))}"
+    elif file.suffix == ".ipynb" and not standing.edited:
+        command = f"check({number})"
+    if standing.edited:
+        why = "The saved file is not what was last checked."
+        return f"**Next: exercise {number}.** {why} Save it, and run {code(command)}."
+    return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and run {code(command)}."
+
+
+def show_progress(workspace: Workspace) -> None:
+    rows = standings(workspace)
+    passed = sum(row.entry.status == "passed" for row in rows)
+    owner = f" by {code(workspace.student)}" if workspace.student else ""
+    say(
+        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}."
+    )
+    say("The list is in the suggested order.")
+    click.echo()
+    _show_table(rows)
+    if any(row.edited for row in rows):
+        say("`*` means that the saved file is not what was last checked.")
+    click.echo()
+    if workspace.is_set_up or any(row.file.exists() for row in rows):
+        say(next_step(up_next(rows)))
+    else:
+        say(no_workspace(workspace))
+
+
+def _show_table(rows: list[Standing]) -> None:
+    room = width() - 5 - sum(size + 2 for size in COLUMNS.values())
+    room = min(room, max(len(row.task.title) for row in rows))
+    narrow = room < min(24, max(len(row.task.title) for row in rows))
+    if not narrow:
+        headings = "  ".join(name.ljust(size) for name, size in COLUMNS.items())
+        click.echo(styled(f"     {'Exercise':{room}}  {headings}", bold=True))
+    for row in rows:
+        number, title = f"{row.task.number:3}{'*' if row.edited else ' '} ", printable(row.task.title)
+        if narrow:
+            line = f"{number}{title} [{row.to_do or 'done'}]" if row.entry.file else f"{number}{title}"
+            click.echo(textwrap.fill(line, width(), subsequent_indent=" " * 5))
+        else:
+            cells = [
+                styled(mark.words, COLOURS.get(mark.tone)) + " " * (size - len(mark.words))
+                for mark, size in zip(marks(row), COLUMNS.values(), strict=True)
+            ]
+            title = textwrap.shorten(title, room, placeholder="...")
+            click.echo("  ".join([f"{number}{title:{room}}", *cells]).rstrip())
+
+
+def as_typed(path: Path | str) -> str:
+    """In double quotes if need be, which every usual shell understands."""
+    return str(path) if re.fullmatch(r"[\w./-]+", str(path)) else f'"{path}"'
+
+
+def no_workspace(workspace: Workspace) -> str:
+    if below := workspace.nested():
+        return f"This folder is not a workspace, but there is one inside it. Go there with `cd {as_typed(below.name)}`."
+    return "This folder is not a workspace. `check init my-work` makes one, and `cd my-work` goes there."
