@@ -6,7 +6,7 @@ A field holds a single value, an array with a value for each row, or a dict with
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,16 +18,27 @@ from checker.report import code
 RESULT = "The result"
 
 
-class Shape(ABC):
+class _Declared:
+    """Its repr is the call that made it, which a student's copy of a private pack repeats."""
+
+    _call: str
+
+    def __new__(cls, /, *arguments: Any, **fields: Any) -> Self:
+        declared = super().__new__(cls)
+        vars(declared)["_call"] = f"{cls.__name__}(*{arguments!r}, **{fields!r})"
+        return declared
+
+    def __repr__(self) -> str:
+        return self._call
+
+
+class Shape(_Declared, ABC):
     @abstractmethod
     def fields(self, case: Case) -> dict[str, Quantity]: ...
 
     @abstractmethod
     def read(self, value: Any, case: Case, *, partial: bool = False) -> Answer:
         """Raise Misfit if the value does not fit. A `partial` value, from a mistake, may leave fields out."""
-
-    def check_name(self, field: str) -> str:
-        return f"`{field}` is right"
 
 
 @dataclass(frozen=True)
@@ -58,14 +69,11 @@ class PerRow(Single):
         return {self.name: self.quantity.read_each(_per_row(value, case, RESULT), "the result")}
 
 
-class ByName:
+class ByName(_Declared):
     """A field of a Record with one value for each of the names that these arguments hold."""
 
     def __init__(self, quantity: Quantity, *arguments: str) -> None:
         self.quantity, self.arguments = quantity, arguments
-
-    def __repr__(self) -> str:
-        return f"ByName{(self.quantity, *self.arguments)!r}"
 
     def read(self, value: Any, case: Case, field: str) -> dict[str, Any]:
         given = [case.arguments[argument] for argument in self.arguments]
@@ -79,9 +87,6 @@ class ByName:
 class _Fields(Shape):
     def __init__(self, **fields: Any) -> None:
         self.declared = fields
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}(**{self.declared!r})"
 
     def fields(self, case: Case) -> dict[str, Quantity]:
         return {
@@ -109,9 +114,6 @@ class Table(_Fields):
     def __init__(self, rows: str | list[str], /, **columns: Quantity) -> None:
         super().__init__(**columns)
         self.rows = rows
-
-    def __repr__(self) -> str:
-        return f"Table({self.rows!r}, **{self.declared!r})"
 
     def read(self, value: Any, case: Case, *, partial: bool = False) -> Answer:
         names = list(case.arguments[self.rows] if isinstance(self.rows, str) else self.rows)
@@ -148,14 +150,8 @@ class PerRowForEach(PerRowTable):
     def __init__(self, argument: str) -> None:
         self.argument = argument
 
-    def __repr__(self) -> str:
-        return f"PerRowForEach({self.argument!r})"
-
     def fields(self, case: Case) -> dict[str, Quantity]:
         return dict.fromkeys(case.arguments[self.argument], Number())
-
-    def check_name(self, field: str) -> str:
-        return "Every column is right"
 
 
 class Frames(_Fields):
@@ -163,9 +159,6 @@ class Frames(_Fields):
 
     def __init__(self, *names: str) -> None:
         super().__init__(**dict.fromkeys(names, Rows()))
-
-    def __repr__(self) -> str:
-        return f"Frames(*{list(self.declared)!r})"
 
     def read(self, value: Any, case: Case, *, partial: bool = False) -> Answer:
         parts = value

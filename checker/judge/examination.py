@@ -114,7 +114,7 @@ class Examination:
 
     def test_properties(self, marks: Marks) -> None:
         assert marks.convention
-        name_of = self.exercise.returns.check_name
+        name_of = self.key.check_name
         marks.checks = {check.name: [] for check in self.exercise.properties}
         marks.checks |= {name_of(name): [] for name in self.key.judged}
         for attempt in marks.attempts if self.key.judged else []:

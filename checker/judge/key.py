@@ -20,6 +20,11 @@ class Key:
         self.fields = {name: kind for case in cases for name, kind in exercise.returns.fields(case).items()}
         self.free = [name for name, kind in self.fields.items() if kind.free]
         self.judged = [name for name in self.fields if name not in self.free]
+        self.in_every_case = set(self.fields).intersection(*map(exercise.returns.fields, cases))
+
+    def check_name(self, field: str) -> str:
+        """Columns whose names change from case to case share one check."""
+        return f"`{field}` is right" if self.in_every_case >= set(self.fields) else "Every column is right"
 
     def run(self, form: Form, case: Case, chosen: Answer) -> Answer:
         """What a form returns for a case. It is passed those of the `chosen` fields that it asks for."""
