@@ -7,12 +7,55 @@ import os
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
+
+import msgspec
 
 from checker.errors import InputError
 
 T = TypeVar("T")
 FORMAT_VERSION = 1
+
+
+class Stored(msgspec.Struct):
+    """A record that has a file to itself, with the version of its format."""
+
+    VERSION: ClassVar[int] = 1
+
+    @classmethod
+    def upgraded(cls, fields: dict[str, Any], version: int) -> dict[str, Any]:
+        """The fields of `version + 1`, from those of `version`. A new field with a default needs nothing."""
+        return fields
+
+
+S = TypeVar("S", bound=Stored)
+
+
+class DamagedRecord(InputError):
+    """A stored file is not what Heldout wrote."""
+
+
+def record_text(record: Stored) -> str:
+    return json.dumps({"version": record.VERSION, **msgspec.to_builtins(record)}, indent=1) + "\n"
+
+
+def save_record(path: Path, record: Stored) -> None:
+    write_atomically(path, record_text(record))
+
+
+def load_record(path: Path, kind: type[S], remedy: str = "Restore it from a backup.") -> S:
+    """Read a JSON or TOML file of this or any earlier version."""
+    parse = tomllib.loads if path.suffix == ".toml" else json.loads
+    try:
+        fields = parse(path.read_text(encoding="utf-8-sig"))
+        if (version := int(fields.pop("version"))) > kind.VERSION:
+            raise InputError(f"{path} was written by a newer Heldout. Upgrade Heldout to use it.")
+        for older in range(max(version, 1), kind.VERSION):
+            fields = kind.upgraded(fields, older)
+        return msgspec.convert(fields, kind, str_keys=True)
+    except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, RecursionError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise DamagedRecord(f"{path} is damaged ({cause}). {remedy}") from error
 
 
 @contextlib.contextmanager
@@ -59,6 +102,10 @@ def read_toml(path: Path, example: str) -> dict[str, Any]:
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Write lines like {example}.") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(
+            f"{path} is nested too deeply, or holds a huge number. Write lines like {example}."
+        ) from error
 
 
 def checksum(content: bytes) -> str:

@@ -19,6 +19,12 @@ def exercise_number(context: click.Context, _: click.Parameter, typed: str) -> i
     return int(typed)
 
 
+def seconds(_: click.Context, __: click.Parameter, value: float) -> float:
+    if value != value:  # NaN lies outside no range.
+        raise click.BadParameter("nan is not a number of seconds.")
+    return value
+
+
 pack_option = click.option(
     "--pack",
     metavar="PACK",
@@ -27,6 +33,7 @@ pack_option = click.option(
 timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0.1, 3600),
+    callback=seconds,
     default=10,
     show_default=True,
     metavar="SECONDS",
