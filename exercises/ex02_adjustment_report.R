@@ -43,8 +43,8 @@ adjustment_report <- function(data, outcome, exposure, covariates) {
 # Mistake: paste-without-collapse ----
 #' Only the first of several names gets into the formula
 #'
-#' Given several names, `paste` makes several texts, one for each: `paste("y ~", c("x", "z"))` is both `"y ~ x"`
-#' and `"y ~ z"`. R fits the first and drops the others, so their columns are not held fixed.
+#' Given several names, `paste` makes several texts, one for each: `paste("y ~", c("x", "z"))` is both
+#' `"y ~ x"` and `"y ~ z"`. R fits the first and drops the others, so their columns are not held fixed.
 #'
 #' Join the names first, with `paste(names, collapse = " + ")`, or let `reformulate(names, response = ...)`
 #' build the formula.

@@ -25,6 +25,7 @@ split_rows <- function(data, test_fraction, seed) {
   set.seed(seed)
   held <- sample(nrow(data), round(nrow(data) * test_fraction))
   in_test <- seq_len(nrow(data)) %in% held
+  # `drop = FALSE` keeps a table of one column from turning into a vector.
   list(train = data[!in_test, , drop = FALSE], test = data[in_test, , drop = FALSE])
 }
 
