@@ -1,7 +1,6 @@
 """How a worker starts: it imports the libraries, then serves one job or forks a copy for each job."""
 
 import contextlib
-import functools
 import gc
 import importlib
 import os
@@ -35,21 +34,8 @@ def preload(modules: Iterable[str]) -> None:
         # If a library is broken, the student's own import will say so.
         with contextlib.suppress(Exception):
             importlib.import_module(module)
-    if "patsy" in sys.modules:
-        with contextlib.suppress(AttributeError):  # A later patsy may be built differently.
-            speed_up_patsy()
     gc.freeze()
     gc.enable()
-
-
-@functools.cache
-def speed_up_patsy() -> None:
-    """patsy spends much of each fit looking for NaN through pandas. In an array it finds the same rows."""
-    import numpy as np
-    from patsy import NAAction
-
-    original = NAAction.is_numerical_NA
-    NAAction.is_numerical_NA = lambda self, values: original(self, np.asarray(values))
 
 
 def serve_and_exit(requests: int, replies: int) -> None:

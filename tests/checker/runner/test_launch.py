@@ -10,9 +10,6 @@ import sys
 import sysconfig
 import time
 
-import numpy as np
-import pandas as pd
-import patsy
 import psutil
 import pytest
 
@@ -138,14 +135,6 @@ def test_a_launcher_whose_process_has_died_starts_another(judge, start):
 def test_each_worker_has_its_own_random_state(judge):
     code = "import random, numpy; print(random.random(), numpy.random.rand())"
     assert len({*judge(code).output.split(), *judge(code).output.split()}) == 4
-
-
-def test_formulas_drop_the_same_rows_as_in_plain_patsy(judge):
-    design = """patsy.dmatrix("x + z + kind", pd.DataFrame(
-        {"x": [1, np.nan, 3, 4, 5], "z": [1, 2, 3, np.nan, 7], "kind": ["a", "b", None, "a", "b"]},
-        index=[9, 4, 7, 1, 3]), return_type="dataframe").to_dict()"""
-    report = judge(f"import numpy as np, pandas as pd, patsy\nprint({design})")
-    assert report.output == str(eval(design, {"np": np, "pd": pd, "patsy": patsy}))
 
 
 @pytest.mark.parametrize(
