@@ -12,8 +12,9 @@ from pathlib import Path
 
 from benchmarks.measuring import CHECK, timed
 from checker.checking.drawing import draw_case_set
+from checker.languages.python.program import SETTINGS
 from checker.packs.pack import find_pack
-from checker.runner.launch import SETTINGS
+from checker.runner.starting import ONE_THREAD
 
 TESTS = Path(__file__).with_name("exercise_3")
 FILE = "exercise_03.py"
@@ -79,7 +80,7 @@ def write_shared_tests(folder: Path) -> Path:
 
 def set_up(scratch: Path, cache: Path) -> Lineup:
     # The peers gain from the single-threaded BLAS of Heldout's workers too.
-    shared = SETTINGS | {"TMPDIR": str(scratch)}
+    shared = SETTINGS | ONE_THREAD | {"TMPDIR": str(scratch)}
 
     def peer(package: str, name: str, command: str, passes: str, failing_status: int) -> Grader:
         title, programs = install(package, cache / name), cache / name / "bin"

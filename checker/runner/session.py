@@ -6,9 +6,8 @@ import io
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from checker import outcomes, protocol
@@ -17,23 +16,16 @@ from checker.outcomes import MEMORY_BYTES, Failure, Loaded, Outcome, Skipped
 from checker.protocol import OUTPUT_BYTES
 from checker.report import Place
 from checker.runner import replies
-from checker.runner.launch import STARTUP_SECONDS, Launcher, libraries_in
+from checker.runner.launch import Launcher, program_of
+from checker.runner.starting import STARTUP_SECONDS, WorkerFault
+from checker.runner.starting import Confinement as Confinement
 from checker.runner.watchdog import Watchdog
 
 T = TypeVar("T")
 GRACE_SECONDS = 1  # For the worker to say which line it is on, before it is killed.
 MAX_RESTARTS = 5
 MAX_WARNINGS = 20
-
-
-class WorkerFault(Exception):
-    """The worker failed before any of the student's code ran."""
-
-
-@dataclass(frozen=True)
-class Confinement:
-    scratch: Path
-    hidden: Sequence[Path]
+REPLY_MARK = b"\x1e"  # Any line without it is noise, or the last words of a worker.
 
 
 @dataclass(frozen=True)
@@ -49,7 +41,7 @@ class Job:
 
 class Session:
     def __init__(self, launcher: Launcher, job: Job) -> None:
-        self.launcher, self.job = launcher, job
+        self.launcher, self.job, self.program = launcher, job, program_of(job.source)
         self.resources = contextlib.ExitStack()
         self.output = ""
         self.warnings: list[Failure] = []
@@ -77,8 +69,8 @@ class Session:
     def start(self, skip: list[Skipped]) -> None:
         self.resources.close()
         self.output, self.running = "", None
-        job, confinement = self.job, self.job.confinement
-        self.worker = self.resources.enter_context(self.launcher.worker(libraries_in(job.source.text)))
+        job = self.job
+        self.worker = self.resources.enter_context(self.launcher.worker(job.source, job.confinement))
         self.watchdog = Watchdog(self.worker.pid, MEMORY_BYTES * 9 // 8, supervised=self.worker.supervised)
         self.resources.callback(self.watchdog.close)
         self.expect_true("ready")
@@ -95,11 +87,6 @@ class Session:
                 "memory": MEMORY_BYTES,
                 "barred": job.barred,
                 "allowed": job.allowed,
-                "confinement": confinement
-                and {
-                    "scratch": str(confinement.scratch),
-                    "hidden": [str(path) for path in confinement.hidden],
-                },
             }
         )
         self.expect_true("prepared")
@@ -111,16 +98,24 @@ class Session:
                 f"the worker did not start ({reply.kind if isinstance(reply, Failure) else reply})"
             )
 
-    def call(self, arguments: Sequence[object]) -> Outcome:
-        self.send([protocol.encode(argument) for argument in arguments])
+    def call(self, arguments: Mapping[str, object] | Sequence[object]) -> Outcome:
+        """`arguments` are named as the exercise names them, and passed in this order."""
+        if not isinstance(arguments, Mapping):
+            arguments = {str(at): value for at, value in enumerate(arguments)}
+        self.send({"call": self.program.arguments(arguments)})
         outcome = self.receive("returned", replies.read_outcome)
         return Outcome(failure=outcome) if isinstance(outcome, Failure) else outcome
 
-    def send(self, message: object) -> None:
+    def ask(self, kind: str, body: object, read: Callable[[Any, Source], T]) -> T | Failure:
+        """Any other request, with the time of one call. After a fatal failure, `load` starts a new worker."""
+        self.send({kind: body})
+        return self.receive(kind, read)
+
+    def send(self, message: Mapping[str, object]) -> None:
         self.watchdog.allow(self.job.timeout + GRACE_SECONDS)
         # If the worker has died, `receive` will find out why.
         with contextlib.suppress(OSError):
-            self.worker.requests.write(json.dumps(message).encode() + b"\n")
+            self.worker.requests.write(self.program.request(message))
             self.worker.requests.flush()
 
     def receive(
@@ -130,9 +125,9 @@ class Session:
         dump = io.StringIO()
         try:
             while line := self.worker.replies.readline(protocol.MAX_MESSAGE_BYTES):
-                if not line.startswith(b"{"):
+                if not line.startswith(REPLY_MARK + b"{"):
                     dump.write(line[: max(0, 50_000 - dump.tell())].decode(errors="replace"))
-                elif key in (message := _parse(line)):
+                elif key in (message := _parse(line[1:])):
                     return read(message[key], self.job.source)
                 elif "stopped" in message:
                     failure = replies.read_failure(message["stopped"], self.job.source)

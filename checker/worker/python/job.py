@@ -17,7 +17,6 @@ from typing import Any, NoReturn
 import numpy as np
 
 from checker import protocol
-from checker.worker.linux.confinement import confine
 from checker.worker.python import guards
 from checker.worker.python.loading import Loader, describe
 
@@ -39,7 +38,7 @@ class Channel:
             os.dup2(1, stream.fileno())
 
     def send(self, **message: object) -> None:
-        line = json.dumps(message).encode() + b"\n"
+        line = b"\x1e" + json.dumps(message).encode() + b"\n"
         if len(line) > protocol.MAX_MESSAGE_BYTES:
             raise protocol.TooLarge
         with self.lock:
@@ -81,11 +80,8 @@ def serve(requests: int, replies: int) -> None:
 
 def prepare(job: dict[str, Any], channel: Channel) -> None:
     os.chdir(Path(job["file"]).parent)
-    if confinement := job["confinement"]:
-        tempfile.tempdir = scratch = confinement["scratch"]
-        os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "MPLCONFIGDIR"], scratch))
-        confine(Path(scratch), [Path(path) for path in confinement["hidden"]])
-    elif job["checker"]:
+    tempfile.tempdir = None  # A library may have asked for it before confinement changed it.
+    if job["checker"]:
         guards.end_with(job["checker"])
     sys.argv = [job["file"]]
     sys.dont_write_bytecode = True  # Leave nothing in the student's folder.
@@ -121,21 +117,23 @@ def work(job: dict[str, Any], channel: Channel) -> None:
     channel.send(loaded=summary)
     # This warning explains a wrong answer, so it is heard even if the file silences all of them.
     warnings.filterwarnings("default", r"\s*A value is .* set on a copy")
-    for request in channel.requests:
-        assert loader.function is not None
+    for line in channel.requests:
+        [(kind, body)] = json.loads(line).items()
         output.capture()
         with channel.clock(job["timeout"]):
-            reply = call(loader.function, json.loads(request))
+            reply = REQUESTS[kind](loader, body)
+        key = "returned" if kind == "call" else kind
         try:
-            channel.send(returned=reply)
+            channel.send(**{key: reply})
         except protocol.TooLarge as error:
-            channel.send(returned={"error": describe(error)})
+            channel.send(**{key: {"error": describe(error)}})
 
 
-def call(function: Callable[..., object], encoded: list[Any]) -> dict[str, Any]:
+def call(loader: Loader, encoded: list[Any]) -> dict[str, Any]:
+    assert loader.function is not None
     arguments = [protocol.decode(argument) for argument in encoded]
     try:
-        value = protocol.encode(function(*arguments))
+        value = protocol.encode(loader.function(*arguments))
     except MemoryError:
         raise
     except BaseException as error:
@@ -145,3 +143,6 @@ def call(function: Callable[..., object], encoded: list[Any]) -> dict[str, Any]:
     except Exception:
         changed = True
     return {"value": value, "changed": changed}
+
+
+REQUESTS: dict[str, Callable[[Loader, Any], Any]] = {"call": call}

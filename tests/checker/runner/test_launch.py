@@ -14,8 +14,9 @@ import psutil
 import pytest
 
 from checker.runner import session
-from checker.runner.launch import Spawner, launch
-from checker.runner.session import Confinement
+from checker.runner.launch import Launcher
+from checker.runner.sandboxes.landlock import Landlock
+from checker.runner.starting import Confinement
 from checker.worker.linux.confinement import unavailable_reason
 
 NAME = "mes données (2)/résumé 3.py"
@@ -39,13 +40,14 @@ def start(request, monkeypatch):
 
 @pytest.fixture
 def either(start, launcher):
-    with launch(["patsy"], reused=False) if start == "spawn" else contextlib.nullcontext(launcher) as chosen:
+    with Launcher(reused=False) if start == "spawn" else contextlib.nullcontext(launcher) as chosen:
         yield chosen
 
 
 @pytest.fixture
-def spawner():
-    with Spawner(["patsy"], reused=False) as spawner:
+def spawner(monkeypatch):
+    monkeypatch.setenv("HELDOUT_START", "spawn")
+    with Launcher(reused=False) as spawner:
         yield spawner
 
 
@@ -106,29 +108,32 @@ def test_memory_is_also_watched_from_outside(judge, solution, spawner, monkeypat
     assert "GB of memory" in report.finding.headline
 
 
-def test_a_private_worker_learns_no_secret_variable(judge, start, monkeypatch):
+@pytest.mark.skipif(bool(unavailable_reason()), reason="this machine cannot confine a process")
+def test_a_private_worker_learns_no_secret_variable(judge, monkeypatch):
     monkeypatch.setenv("HOMEWORK_TOKEN", "canary")
     monkeypatch.setenv("LC_PAPER", "C")
-    with launch(private=True, reused=False) as private:
+    with Launcher(Landlock()) as private:
         report = judge("import os; print(*map(os.getenv, ['HOMEWORK_TOKEN', 'LC_PAPER']))", launcher=private)
     assert report.output == "None C"
 
 
 @pytest.mark.skipif(bool(unavailable_reason()), reason="this machine cannot confine a process")
-def test_a_confined_worker_reads_helpers_but_not_hidden_files(judge, solution, either, tmp_path):
+def test_a_confined_worker_reads_helpers_but_not_hidden_files(judge, solution, tmp_path):
     shadow(tmp_path / "scratch")
     (key := tmp_path / "key.txt").write_text("canary")
     code = solution(before=f"print(open({str(key)!r}).read())\nimport helper", inside="helper.step()")
     confinement = Confinement(tmp_path / "scratch", [key])
-    report = judge(code, name="scratch/work.py", launcher=either, confinement=confinement)
+    report = judge(code, name="scratch/work.py", confinement=confinement)
     assert (report.status, report.output) == ("passed", "")
     assert ["PermissionError" in note for note in report.notes] == [True]
 
 
 def test_a_launcher_whose_process_has_died_starts_another(judge, start):
-    with launch(reused=False) as launcher:
-        launcher.process.kill()
-        launcher.process.wait()
+    with Launcher() as launcher:
+        judge("", launcher=launcher)
+        [starter] = launcher.starters.values()
+        starter.process.kill()
+        starter.process.wait()
         assert judge("", launcher=launcher).status == "not_started"
 
 

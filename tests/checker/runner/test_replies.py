@@ -19,7 +19,7 @@ from checker.authoring.quantities import Misfit
 from checker.checking.submission import check_file
 from checker.languages.documents import Source
 from checker.runner import replies
-from checker.runner.launch import Worker
+from checker.runner.starting import Worker
 
 quick = settings(
     derandomize=True,
@@ -37,9 +37,10 @@ class Recording:
 
     def __init__(self, messages):
         lines = [{"ready": True}, {"prepared": True}, *messages]
-        self.said = b"\n".join(line if type(line) is bytes else json.dumps(line).encode() for line in lines)
+        lines = [line if type(line) is bytes else json.dumps(line).encode() for line in lines]
+        self.said = b"\n".join(b"\x1e" * line.startswith(b"{") + line for line in lines)
 
-    def worker(self, libraries):
+    def worker(self, source, confinement):
         return contextlib.nullcontext(Worker(self.pid, io.BytesIO(), io.BytesIO(self.said), supervised=True))
 
 

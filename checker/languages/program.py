@@ -1,0 +1,45 @@
+"""What the runner must know of a language in order to start its worker and speak to it."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parents[2]  # The folder that holds our packages.
+BOOT = """\
+import importlib, sys
+if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
+importlib.import_module(sys.argv[2]).main(*sys.argv[3:])
+"""
+
+
+class Program(ABC):
+    @abstractmethod
+    def libraries(self, text: str) -> list[str]:
+        """What to load for this code before the clock starts, the most widely shared first."""
+
+    @abstractmethod
+    def command(self, libraries: Sequence[str]) -> list[str]:
+        """Starts one worker, which loads the libraries and then talks on standard input and output."""
+
+    def template_command(self) -> list[str] | None:
+        """Starts a process that forks workers on Linux, if the language has one."""
+        return None
+
+    @abstractmethod
+    def settings(self) -> dict[str, str]:
+        """Environment variables that every worker gets."""
+
+    @abstractmethod
+    def request(self, message: Mapping[str, Any]) -> bytes:
+        """One line that says this to the worker."""
+
+    @abstractmethod
+    def arguments(self, named: Mapping[str, object]) -> Any:
+        """A function's arguments, in order, as they go into a request."""
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Run the `main` of one of our modules, whatever lies in the current folder."""
+    return [sys.executable, "-P", "-c", BOOT, str(ROOT), module, *arguments]

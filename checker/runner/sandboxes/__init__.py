@@ -1,0 +1,21 @@
+"""Where a worker runs. Each kind of sandbox has a module."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from checker.languages.program import Program
+from checker.runner.starting import Starter
+
+
+class Sandbox(ABC):
+    """A plain value, so that it can be handed to each process that grades."""
+
+    confines: ClassVar[bool] = True
+
+    def unavailable_reason(self) -> str | None:
+        """Why this machine cannot provide it, or None."""
+        return None
+
+    @abstractmethod
+    def starter(self, program: Program, *, reused: bool) -> Starter:
+        """`reused` says that more than one worker will be wanted."""

@@ -1,0 +1,22 @@
+"""No sandbox: a student checks their own work, with their own rights."""
+
+import os
+import sys
+from dataclasses import dataclass
+
+from checker.languages.program import Program
+from checker.runner.forking import Forker
+from checker.runner.sandboxes import Sandbox
+from checker.runner.starting import Spawner, Starter
+
+
+@dataclass(frozen=True)
+class Unconfined(Sandbox):
+    confines = False
+
+    def starter(self, program: Program, *, reused: bool) -> Starter:
+        """Fork on Linux. Windows cannot, and macOS's own libraries are not safe after a fork."""
+        forks = sys.platform == "linux" and os.environ.get("HELDOUT_START") != "spawn"
+        if forks and program.template_command():
+            return Forker(program, os.environ)
+        return Spawner(program, os.environ, reused=reused)
