@@ -12,7 +12,7 @@ from checker.grading.grader import GradingJob, Rules, hidden_folders
 from checker.grading.overview import Overview
 from checker.grading.points import AssignedExercise
 from checker.grading.pool import grade_all
-from checker.grading.records import Arrival, Graded, Records, Run
+from checker.grading.records import Arrival, Records, Run
 from checker.grading.typed_marks import GRADES, MARKING, collect_marks
 from checker.grading.writeup import CLASS_PAGE, PAGES, RESULTS, write_up
 from checker.lms.roster import ROSTER_FILE, Student, id_key, load_roster, save_roster
@@ -79,16 +79,11 @@ def grade_class(
         rules = Rules(assignment.pack, seeds, assignment.timeout, None if assignment.trusted else hidden)
         queue = _jobs_to_do(intake, assignment, rules, records)
         run = _begin(intake, assignment, records)
-        done = 0
-
-        def keep(job: GradingJob, graded: Graded) -> None:
-            nonlocal done
+        show_progress(0, len(queue))
+        for done, (job, graded) in enumerate(grade_all(queue, rules, jobs), start=1):
             graded = dataclasses.replace(graded, fingerprint=job.fingerprint)
             records.save_graded(job.submission.student.id, job.number, graded)
-            show_progress(done := done + 1, len(queue))
-
-        show_progress(0, len(queue))
-        grade_all(queue, rules, jobs, keep)
+            show_progress(done, len(queue))
         records.save_run(run := dataclasses.replace(run, finished=True))
         return write_up(records, run), len(queue)
 
