@@ -49,15 +49,15 @@ def read_assignment(
     *,
     explanations: bool,
 ) -> "Assignment":
-    from checker.grading.points import set_items
+    from checker.grading.points import assign
     from checker.grading.run import Assignment
     from checker.packs.pack import find_pack
     from checker.variants.course import open_course
 
     course = open_course(variants) if variants else None
     found = find_pack(pack or (course.pack if course else None))
-    items = set_items(found, exercises, course.exercises if course else [], points, explanations=explanations)
-    return Assignment(found, items, course, timeout, trust_submissions)
+    assigned = assign(found, exercises, course.exercises if course else [], points, explanations=explanations)
+    return Assignment(found, assigned, course, timeout, trust_submissions)
 
 
 @click.command()

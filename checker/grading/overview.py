@@ -30,7 +30,7 @@ class Row(NamedTuple):
 class Outcomes:
     """Of one exercise, among the students who submitted something."""
 
-    item: AssignedExercise
+    exercise: AssignedExercise
     statuses: Counter[str] = field(default_factory=Counter)
     choices: Counter[str] = field(default_factory=Counter)
     points: list[float] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Overview:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.rows: list[Row] = []
-        self.outcomes = {item.number: Outcomes(item) for item in run.items}
+        self.outcomes = {exercise.number: Outcomes(exercise) for exercise in run.exercises}
         self.troubles: dict[str, dict[str, Trouble]] = defaultdict(dict)
         self.problems: dict[str, list[tuple[Person, str]]] = defaultdict(list)
         self.held: list[tuple[Person, int, str]] = []
@@ -88,7 +88,7 @@ class Overview:
                 self.faults += line.graded.is_fault
                 self.unmarked += line.parts.get("explanation", 0) is None
                 if line.graded.hold:
-                    self.held.append((person, line.item.number, line.graded.hold))
+                    self.held.append((person, line.exercise.number, line.graded.hold))
 
     @property
     def submitted(self) -> int:
@@ -98,7 +98,7 @@ class Overview:
         return sorted(self.troubles[kind].values(), key=lambda trouble: -trouble.students)
 
     def _count(self, line: Line) -> None:
-        outcomes = self.outcomes[line.item.number]
+        outcomes = self.outcomes[line.exercise.number]
         outcomes.statuses[line.report["status"]] += 1
         outcomes.choices[(line.report["choice"] or {}).get("status", "")] += 1
         if line.points is not None:
@@ -106,7 +106,7 @@ class Overview:
 
     def _note_troubles(self, line: Line, person: Person) -> None:
         def note(kind: str, key: str, headline: str, detail: str) -> None:
-            self.troubles[kind].setdefault(key, Trouble(headline, detail)).who[line.item.number].append(
+            self.troubles[kind].setdefault(key, Trouble(headline, detail)).who[line.exercise.number].append(
                 person
             )
 
@@ -116,4 +116,4 @@ class Overview:
         if report["status"] in WRONG and not report["mistakes"]:
             note("others", finding["headline"], finding["headline"], "")
         if choice and choice["status"] == "wrong":
-            note("choices", f"{line.item.number}{choice['letter']}", choice["option"], choice["question"])
+            note("choices", f"{line.exercise.number}{choice['letter']}", choice["option"], choice["question"])

@@ -27,7 +27,7 @@ class AssignedExercise:
         return round(self.function + self.choice + self.explanation, 2)
 
 
-def set_items(
+def assign(
     pack: Pack, asked: str | None, usual: list[int], file: Path | None, *, explanations: bool
 ) -> list[AssignedExercise]:
     """The exercises that were `asked` for, or else those in the points file, or else the `usual` ones."""
@@ -45,13 +45,13 @@ def set_items(
     numbers = asked or listed or usual
     tasks = pack.select(",".join(map(str, numbers)) if isinstance(numbers, list) else str(numbers))
     dropped = {} if explanations else {"explanation": 0.0}
-    items = [_item(task, everywhere | own.get(task.number, {}) | dropped) for task in tasks]
-    if not any(item.out_of for item in items):
+    exercises = [_assigned(task, everywhere | own.get(task.number, {}) | dropped) for task in tasks]
+    if not any(exercise.out_of for exercise in exercises):
         raise InputError("These exercises are worth 0 points in all. Give some part of them points.")
-    return items
+    return exercises
 
 
-def _item(task: Task, points: dict[str, float]) -> AssignedExercise:
+def _assigned(task: Task, points: dict[str, float]) -> AssignedExercise:
     choice, explanation = points["choice"] * task.has_choice, points["explanation"] * task.has_explanation
     return AssignedExercise(task.number, task.title, points["function"], choice, explanation)
 

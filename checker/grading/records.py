@@ -37,19 +37,21 @@ class Arrival:
 class Run:
     """The latest `check grade`. `course` identifies the variants, if there were any."""
 
-    items: list[AssignedExercise]
+    exercises: list[AssignedExercise]
     arrivals: dict[str, Arrival]
     unmatched: dict[str, str]
     course: str
     finished: bool = False
 
 
-def without_verdict(number: int, title: str, headline: str, text: str = "", *, held: bool = False) -> Graded:
+def without_verdict(
+    number: int, title: str, headline: str, text: str = "", *, held: bool = False, is_fault: bool = False
+) -> Graded:
     """The result where no code was run: either there was none, or a person must decide."""
     report = Report(number, title, "", "not_started", Finding(headline, text))
     if held:
         report.status, report.score = "checker_fault", None
-    return Graded(report.to_json(), hold=f"{headline}: {text}" if held else "")
+    return Graded(report.to_json(), hold=f"{headline}: {text}" if held else "", is_fault=is_fault)
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,14 @@ class Records:
     def run(self) -> Run | None:
         def build(items: Any, arrivals: Any, **others: Any) -> Run:
             arrivals = {student: Arrival(**arrival) for student, arrival in arrivals.items()}
-            return Run([AssignedExercise(**item) for item in items], arrivals, **others)
+            return Run([AssignedExercise(**exercise) for exercise in items], arrivals, **others)
 
         path = self.folder / "run.json"
         return load_versioned(path, build) if path.exists() else None
 
     def save_run(self, run: Run) -> None:
-        save_versioned(self.folder / "run.json", asdict(run))
+        fields = asdict(run)
+        save_versioned(self.folder / "run.json", {"items": fields.pop("exercises"), **fields})
 
     def graded(self, student: str, number: int) -> Graded:
         return load_versioned(self._path(student, number), Graded)

@@ -33,17 +33,21 @@ class Assignment:
     """What was set, and how it is to be run."""
 
     pack: Pack
-    items: list[AssignedExercise]
+    exercises: list[AssignedExercise]
     course: Course | None
     timeout: float
     trusted: bool
+
+    @property
+    def items(self) -> list[AssignedExercise]:
+        return self.exercises
 
     def seeds(self, secret_folder: Path) -> dict[int, int]:
         """For cases that no student has seen. Without variants, they come from a secret made for the purpose."""
         if not self.course and not (secret_folder / SECRET_FILE).exists():
             make_secret(secret_folder)
         secret = self.course.secret if self.course else read_secret(secret_folder)
-        return {item.number: secret.seed("grading", item.number) for item in self.items}
+        return {exercise.number: secret.seed("grading", exercise.number) for exercise in self.exercises}
 
 
 def require_confinement() -> None:
@@ -108,9 +112,9 @@ def _check_destination(submissions: Path, records: Records, course: Course | Non
 
 def _begin(intake: Intake, assignment: Assignment, records: Records) -> Run:
     arrivals = {work.student: Arrival(notes=list(work.notes)) for work in intake.submissions}
-    arrivals |= {item.student: Arrival(item.kind, [item.reason]) for item in intake.problems if item.student}
+    arrivals |= {one.student: Arrival(one.kind, [one.reason]) for one in intake.problems if one.student}
     run = Run(
-        assignment.items,
+        assignment.exercises,
         {student.id: arrival for student, arrival in arrivals.items()},
         {problem.name: problem.reason for problem in intake.problems if not problem.student},
         assignment.course.secret.fingerprint if assignment.course else "",

@@ -42,7 +42,7 @@ def _table(overview: Overview) -> Table:
     table = Table(Column("", justify="right"), "Exercise", *counts, box=None, pad_edge=False)
     for number, outcomes in overview.outcomes.items():
         statuses = outcomes.statuses
-        cells = (number, outcomes.item.title, statuses["passed"], outcomes.wrong, statuses["not_started"])
+        cells = (number, outcomes.exercise.title, statuses["passed"], outcomes.wrong, statuses["not_started"])
         table.add_row(*map(str, cells))
     return table
 
@@ -58,11 +58,11 @@ def _to_attend_to(overview: Overview, results: Path) -> Iterator[str]:
     if overview.unmarked:
         yield f"Pending: {some(overview.unmarked, 'explanation')} to mark in {results / MARKING}"
         yield "  (To leave explanations out of the grade, add --no-explanations.)"
-    untouched = [outcomes.item for outcomes in overview.outcomes.values() if outcomes.is_untouched]
+    untouched = [outcomes.exercise for outcomes in overview.outcomes.values() if outcomes.is_untouched]
     if untouched:
         numbers, points = (
-            ", ".join(str(item.number) for item in untouched),
-            sum(item.out_of for item in untouched),
+            ", ".join(str(exercise.number) for exercise in untouched),
+            sum(exercise.out_of for exercise in untouched),
         )
         yield f"Nobody started these, which count for {shown(points)} points: {numbers}"
         yield "  (To grade only what you set, add --exercises.)"

@@ -16,7 +16,7 @@ NOTHING_TO_GRADE = ("missing", "empty")
 class Line:
     """One exercise of one student. A part that is None is pending."""
 
-    item: AssignedExercise
+    exercise: AssignedExercise
     graded: Graded
     parts: dict[str, float | None]
     typed: float | None  # In grades.csv, in place of the parts.
@@ -27,7 +27,7 @@ class Line:
 
     @property
     def column(self) -> str:
-        return column_of(self.item)
+        return column_of(self.exercise)
 
     @property
     def report(self) -> dict[str, Any]:
@@ -45,7 +45,7 @@ class Line:
 
     @property
     def is_pending(self) -> bool:
-        return self.submitted and self.points is None and self.item.out_of > 0
+        return self.submitted and self.points is None and self.exercise.out_of > 0
 
     @property
     def cell(self) -> str:
@@ -84,9 +84,9 @@ class Tally:
         for line in self.lines:
             if line.typed is not None:
                 own = "" if line.sum_of_parts is None else f", in place of {shown(line.sum_of_parts)}"
-                notes.append(f"Exercise {line.item.number} was typed in{own}.")
+                notes.append(f"Exercise {line.exercise.number} was typed in{own}.")
             elif line.graded.hold and not self.arrival.problem:
-                notes.append(f"Exercise {line.item.number}: {line.graded.hold}")
+                notes.append(f"Exercise {line.exercise.number}: {line.graded.hold}")
                 if earned := line.parts["function"]:
                     notes.append(f"Its function earns {shown(earned)}.")
         return notes + ["The total was typed in."] * (self.typed is not None)
@@ -102,42 +102,42 @@ class Tally:
         return f"pages/{name}.html"
 
 
-def column_of(item: AssignedExercise) -> str:
-    return f"exercise_{item.number:02}"
+def column_of(exercise: AssignedExercise) -> str:
+    return f"exercise_{exercise.number:02}"
 
 
 def tally(student: Student, run: Run, records: Records, marks: Marks) -> Tally:
     arrival, cells = run.arrivals[student.id], marks.of_student(student.id)
-    out_of = round(sum(item.out_of for item in run.items), 2)
+    out_of = round(sum(exercise.out_of for exercise in run.exercises), 2)
 
     def typed(column: str, most: float) -> float | None:
         return cells[column].scaled(most) if column in cells else None
 
     lines = []
-    for item in run.items:
-        graded = _graded(student, item, arrival, records)
-        text = (graded.report["explanation"] or {}).get("text") if item.explanation else ""
-        reference = explanation_reference(student.id, item.number, text) if text else ""
+    for exercise in run.exercises:
+        graded = _graded(student, exercise, arrival, records)
+        text = (graded.report["explanation"] or {}).get("text") if exercise.explanation else ""
+        reference = explanation_reference(student.id, exercise.number, text) if text else ""
         mark, latest = marks.of_explanation(reference)
-        parts = automatic_points(item, graded.report)
-        if item.explanation:
-            parts["explanation"] = mark.scaled(item.explanation) if mark else None if text else 0
-        submitted, own = arrival.problem not in NOTHING_TO_GRADE, typed(column_of(item), item.out_of)
-        lines.append(Line(item, graded, parts, own, submitted, reference, mark, None if mark else latest))
+        parts = automatic_points(exercise, graded.report)
+        if exercise.explanation:
+            parts["explanation"] = mark.scaled(exercise.explanation) if mark else None if text else 0
+        submitted, own = arrival.problem not in NOTHING_TO_GRADE, typed(column_of(exercise), exercise.out_of)
+        lines.append(Line(exercise, graded, parts, own, submitted, reference, mark, None if mark else latest))
     return Tally(student, arrival, lines, out_of, typed("total", out_of))
 
 
-def automatic_points(item: AssignedExercise, report: dict[str, Any]) -> dict[str, float | None]:
-    parts = {"function": report["score"] and round(item.function * report["score"], 2)}
-    if item.choice:
+def automatic_points(exercise: AssignedExercise, report: dict[str, Any]) -> dict[str, float | None]:
+    parts = {"function": report["score"] and round(exercise.function * report["score"], 2)}
+    if exercise.choice:
         status = (report["choice"] or {}).get("status")
-        parts["choice"] = None if status == "recorded" else item.choice * (status == "right")
+        parts["choice"] = None if status == "recorded" else exercise.choice * (status == "right")
     return parts
 
 
-def _graded(student: Student, item: AssignedExercise, arrival: Arrival, records: Records) -> Graded:
+def _graded(student: Student, exercise: AssignedExercise, arrival: Arrival, records: Records) -> Graded:
     if not arrival.problem:
-        return records.graded(student.id, item.number)
+        return records.graded(student.id, exercise.number)
     held = arrival.problem not in NOTHING_TO_GRADE
     headline = "The submission cannot be opened" if held else "No code was submitted"
-    return without_verdict(item.number, item.title, headline, held=held)
+    return without_verdict(exercise.number, exercise.title, headline, held=held)

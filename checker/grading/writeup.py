@@ -35,7 +35,7 @@ def take_in_marks(results: Path) -> Overview | None:
 def write_up(records: Records, run: Run) -> Overview:
     results, marks, overview = records.results, collect_marks(records), Overview(run)
     grades: list[Cells] = []
-    marking: dict[int, list[Cells]] = {item.number: [] for item in run.items}
+    marking: dict[int, list[Cells]] = {exercise.number: [] for exercise in run.exercises}
     with draft_of(results / RESULTS) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         for student in load_roster(results) or []:
             tallied = tally(student, run, records, marks)
@@ -44,13 +44,13 @@ def write_up(records: Records, run: Run) -> Overview:
             for line in tallied.lines:
                 stream.write(_result(tallied, line))
                 if line.reference:
-                    marking[line.item.number].append(_marking_row(tallied, line))
+                    marking[line.exercise.number].append(_marking_row(tallied, line))
             page = render_page("student.html", tally=tallied, shown=shown, words=STATUS_WORDS)
             write_atomically(results / tallied.page, page)
     _remove_other_pages(results, {Path(row.person.page).name for row in overview.rows})
     write_atomically(results / CLASS_PAGE, render_page("class.html", overview=overview, shown=shown))
 
-    columns = ["student", "name", *map(column_of, run.items), "total", "out_of", "pending", "note"]
+    columns = ["student", "name", *map(column_of, run.exercises), "total", "out_of", "pending", "note"]
     _write_sheet(results / GRADES, columns, grades)
     _write_sheet(
         results / MARKING, MARKING_COLUMNS.split(), [row for rows in marking.values() for row in rows]
@@ -80,12 +80,12 @@ def _one_line(text: str) -> str:
 
 
 def _result(tallied: Tally, line: Line) -> str:
-    points = {"points": line.points, "out_of": line.item.out_of, "pending": line.is_pending}
+    points = {"points": line.points, "out_of": line.exercise.out_of, "pending": line.is_pending}
     return json.dumps({"student": tallied.student.id, **line.report, "page": tallied.page, **points}) + "\n"
 
 
 def _grades_row(tallied: Tally) -> Cells:
-    cells = {line.column: (line.cell, line.item.out_of) for line in tallied.lines}
+    cells = {line.column: (line.cell, line.exercise.out_of) for line in tallied.lines}
     cells["total"] = shown(tallied.total), tallied.out_of
     return [
         *(tallied.student.id, tallied.student.name),
@@ -101,10 +101,10 @@ def _marking_row(tallied: Tally, line: Line) -> Cells:
         mark = f"{shown(earlier.points) or 'no mark'} out of {shown(earlier.out_of)}"
         note = f"The text has changed since it was given {mark}. {earlier.comment}"
     return [
-        *(tallied.student.id, tallied.student.name, line.item.number),
+        *(tallied.student.id, tallied.student.name, line.exercise.number),
         *(
             shown(line.parts["explanation"]),
-            shown(line.item.explanation),
+            shown(line.exercise.explanation),
             line.mark.comment if line.mark else "",
         ),
         *(_one_line(explanation["text"]), explanation["question"], explanation["model_answer"]),

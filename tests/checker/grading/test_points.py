@@ -1,7 +1,7 @@
 import pytest
 
 from checker.errors import InputError
-from checker.grading.points import set_items
+from checker.grading.points import assign
 from checker.packs.pack import find_pack
 
 
@@ -9,10 +9,10 @@ from checker.packs.pack import find_pack
 def points(pack, tmp_path):
     def points(text, asked=None, usual=()):
         (tmp_path / "points.toml").write_text(text, encoding="utf-8")
-        items = set_items(
+        exercises = assign(
             find_pack(str(pack)), asked, list(usual), tmp_path / "points.toml", explanations=True
         )
-        return {item.number: item.out_of for item in items}
+        return {exercise.number: exercise.out_of for exercise in exercises}
 
     return points
 
