@@ -6,8 +6,10 @@ from typing import Any
 from checker.report import Place
 
 MEMORY_BYTES = 2 * 1024**3
+SCRATCH_BYTES = 256 * 2**20
 # After these the worker is gone. Every other kind of failure is the name of an exception.
 TIMEOUT, CRASH, EXIT, GARBLED, MEMORY = "timeout", "crash", "exit", "garbled", "MemoryError"
+DISK = "disk"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,17 @@ from typing import Any, Literal
 FORMAT_VERSION = 1
 
 Status = Literal["passed", "failed", "not_started", "error", "timeout", "checker_fault"]
+# Why code stopped, where that may lie with the computer or with what was handed in, and not with the code.
+Cause = Literal[
+    "",
+    "missing_library",
+    "missing_file",
+    "missing_name",
+    "refused",
+    "other_version",
+    "no_function",
+    "unreadable",
+]
 STATUS_WORDS: dict[Status, str] = {
     "passed": "Passed",
     "failed": "Not right yet",
@@ -37,7 +48,8 @@ class Finding:
     headline: str
     text: str = ""
     advice: str = ""
-    places: tuple[Place, ...] = ()
+    places: tuple[Place, ...] = ()  # The likeliest first.
+    cause: Cause = ""
 
 
 class NotJudged(Exception):
@@ -59,7 +71,7 @@ class FailingCase:
     name: str
     problem: str
     arguments: dict[str, str]
-    load: str  # One line of Python, or nothing where the case is not the student's to load.
+    load: str  # One line of code, or nothing where the case is not the student's to load.
 
 
 @dataclass(frozen=True)
@@ -71,6 +83,8 @@ class Choice:
     letter: str = ""
     option: str = ""
     reply: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    unclear: str = ""  # Why a person should look, if the file may hold an answer that was not taken.
 
 
 @dataclass(frozen=True)
@@ -82,12 +96,28 @@ class Explanation:
     text: str = ""
     model_answer: str = ""
     rubric: tuple[str, ...] = ()
+    unclear: str = ""
 
 
 @dataclass(frozen=True)
 class Plot:
     caption: str
     draw: Callable[[Any], object]
+
+
+@dataclass(frozen=True)
+class FitRow:
+    place: Place
+    rows: str  # For each row of the data: t trained on, p predicted, b both, or a dot.
+
+
+@dataclass(frozen=True)
+class FitMap:
+    """The fits that the student's code made on one case."""
+
+    case: str
+    fits: tuple[FitRow, ...]
+    left_out: int = 0
 
 
 @dataclass
@@ -105,7 +135,13 @@ class Report:
     output: str = ""
     choice: Choice | None = None
     explanation: Explanation | None = None
+    language: str = "python"
+    slip: str = ""  # A few words that are the same for alike slips with no name.
+    fits: FitMap | None = None
     page: str | None = None
+    # These are for the student's own page and hints, and are not in the JSON.
+    repair: str = ""
+    cells: dict[str, str] = field(default_factory=dict)
     plots: list[Plot] = field(default_factory=list)
 
     @property
@@ -118,7 +154,7 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         record = dataclasses.asdict(dataclasses.replace(self, plots=[]))
-        del record["plots"]
+        del record["plots"], record["repair"], record["cells"]
         return {"version": FORMAT_VERSION, **record}
 
 

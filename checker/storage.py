@@ -3,7 +3,9 @@
 import contextlib
 import hashlib
 import json
+import math
 import os
+import tempfile
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,6 +17,7 @@ from checker.errors import InputError
 
 T = TypeVar("T")
 FORMAT_VERSION = 1
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 class Stored(msgspec.Struct):
@@ -106,6 +109,25 @@ def read_toml(path: Path, example: str) -> dict[str, Any]:
         raise InputError(
             f"{path} is nested too deeply, or holds a huge number. Write lines like {example}."
         ) from error
+
+
+@contextlib.contextmanager
+def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
+    folder = tempfile.TemporaryDirectory(prefix="heldout-", dir=parent, ignore_cleanup_errors=True)
+    try:
+        yield Path(folder.name).resolve()
+    finally:
+        with contextlib.suppress(RecursionError):  # A submission may have nested folders without end.
+            folder.cleanup()
+
+
+def decoded(content: bytes) -> str | None:
+    """Text as editors save it, or None if it is something else."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
+    return None if best is None else str(best)
 
 
 def checksum(content: bytes) -> str:

@@ -1,25 +1,27 @@
-"""The one way through: file -> worker -> plain values -> marks -> Report."""
+"""The one way through: file -> code -> worker -> plain values -> marks -> Report."""
 
 import dataclasses
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from checker.authoring.cases import Answer, Attempt, Case
 from checker.authoring.quantities import Misfit
+from checker.checking import written
 from checker.checking.drawing import CaseSet
+from checker.checking.failures import Failures
 from checker.errors import InputError
-from checker.judge import feedback, written
+from checker.judge import feedback
 from checker.judge.examination import NO_RETURN, Examination, FailedCall, Marks
-from checker.languages.documents import UnreadableSource, read_source
-from checker.languages.python import failures
-from checker.languages.python.hints import hint_for
-from checker.outcomes import Failure, Loaded, Skipped
+from checker.languages import read_source
+from checker.languages.documents import Source, UnreadableSource
+from checker.outcomes import Failure, Loaded
 from checker.report import Check, Finding, NotJudged, Plot, Report, Status, code
 from checker.runner.launch import DEFAULT_TIMEOUT, Launcher
-from checker.runner.session import Confinement, Job, Session
+from checker.runner.session import Job, Session
+from checker.runner.starting import Confinement
 
 OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
 
@@ -30,19 +32,23 @@ def check_file(
     launcher: Launcher,
     timeout: float = DEFAULT_TIMEOUT,
     confinement: Confinement | None = None,
+    *,
+    beside: Sequence[Source] = (),
+    tutor: bool = True,
+    announce: Callable[[Report], object] = lambda report: None,
 ) -> Report:
-    """Judge one file. Whatever is in it, the result is a Report; only a missing file is an InputError."""
-    exercise = case_set.exercise
-    report = Report(case_set.task.number, case_set.task.title, path.name, "error", Finding(""))
+    """Judge one file. Whatever is in it, the result is a Report; only a missing file is an InputError.
+
+    The written answers may also be in the files `beside` it. `announce` hears the verdict before the tutor runs.
+    """
+    exercise, task = case_set.exercise, case_set.task
+    report = Report(task.number, task.title, path.name, "error", Finding(""))
     try:
-        source = read_source(path)
-        if exercise.choice_prompt:
-            report.choice = written.judge_choice(exercise.choice_prompt, source.text)
-        if exercise.explanation_prompt:
-            report.explanation = written.read_explanation(
-                exercise.explanation_prompt, source.text, case_set.model_attempt
-            )
-        barred = ["checker", "exercises", "simulations", case_set.task.package]
+        source = read_source(path, exercise.function)
+        report.language, report.cells = source.language.name, source.cells
+        case_set = dataclasses.replace(case_set, cases=list(map(source.language.adapted, case_set.cases)))
+        _read_written_answers(report, case_set, [source, *beside])
+        barred = ["checker", "exercises", "simulations", task.package]
         job = Job(
             source,
             exercise.function,
@@ -53,9 +59,11 @@ def check_file(
             confinement,
         )
         with Session(launcher, job) as session:
-            _Sitting(case_set, session, report).sit()
+            check = _Check(case_set, session, report)
+            check.run()
+            announce(report)
     except UnreadableSource as error:
-        report.finding = Finding("The file cannot be read", str(error))
+        report.finding = Finding("The file cannot be read", str(error), cause="unreadable")
     except InputError:
         raise
     except NotJudged as reason:
@@ -69,23 +77,48 @@ def check_file(
     return report
 
 
+def _read_written_answers(report: Report, case_set: CaseSet, sources: list[Source]) -> None:
+    exercise, task, source = case_set.exercise, case_set.task, sources[0]
+    if not exercise.choice_prompt and not exercise.explanation_prompt:
+        return
+    answers = written.find_answers(sources, task, exercise.function)
+    if exercise.choice_prompt:
+        report.choice = written.judge_choice(exercise.choice_prompt, answers, source)
+    if prompt := exercise.explanation_prompt:
+
+        def starters() -> str:
+            return "\n".join(source.language.starter(task, exercise, notebook=kind) for kind in (False, True))
+
+        report.explanation = written.read_explanation(prompt, answers, source, starters)
+        _add_model_answer(report, case_set, None)
+
+
+def _add_model_answer(report: Report, case_set: CaseSet, own: Attempt | None) -> None:
+    """It quotes the student's `own` result, once that is known to be right."""
+    prompt = case_set.exercise.explanation_prompt
+    if prompt and report.explanation and report.explanation.status == "written":
+        model_answer = prompt.model_answer(own or case_set.model_attempt)
+        report.explanation = dataclasses.replace(report.explanation, model_answer=model_answer)
+
+
 def _unjudged(report: Report, why: Finding) -> Report:
     return dataclasses.replace(report, status="checker_fault", score=None, finding=why, checks=[], plots=[])
 
 
-class _Sitting:
+class _Check:
     """Fills in a report from one session."""
 
     def __init__(self, case_set: CaseSet, session: Session, report: Report) -> None:
         self.case_set, self.exercise, self.session, self.report = case_set, case_set.exercise, session, report
-        self.source, self.timeout = session.job.source, session.job.timeout
-        self.skipped: list[Skipped] = []
+        self.source, self.language = session.job.source, session.job.source.language
+        self.failures = Failures(self.source, self.exercise, session.job.timeout)
+        self.marks: Marks | None = None
         self.changed_input = False
 
-    def sit(self) -> None:
+    def run(self) -> None:
         report, loaded = self.report, self.session.load()
         if isinstance(loaded, Failure):
-            report.status, report.finding = self.explain(loaded)
+            report.status, report.finding = self.failures.explain(loaded)
         else:
             self.examine(loaded)
         if not report.checks:
@@ -93,20 +126,29 @@ class _Sitting:
         self.add_notes()
 
     def examine(self, loaded: Loaded) -> None:
-        report, function = self.report, self.exercise.function
-        self.skipped = loaded.skipped
-        if obstacle := failures.why_uncallable(loaded, self.exercise, self.source, self.timeout):
+        report, failures = self.report, self.failures
+        failures.skipped = loaded.skipped
+        if obstacle := failures.why_uncallable(loaded):
             report.status, report.finding = obstacle
         else:
-            self.record(Examination(self.exercise, self.case_set.cases, self.respond).run())
-        # Advice on an earlier draft is of no use to someone whose latest cannot be read.
-        if report.status != "passed" and (broken := failures.broken_definition(loaded, function)):
-            report.status, report.finding = self.explain(broken.failure)
-            report.score, report.checks, report.mistakes, report.plots, report.case = 0.0, [], [], [], None
-        report.notes += failures.skipped_notes(loaded, function, report.finding)
+            marks = Examination(self.exercise, self.case_set.cases, self.respond).run()
+            # Advice on an earlier draft is of no use to someone whose latest cannot be read.
+            if not marks.passed and (broken := failures.broken_definition(loaded)):
+                report.status, report.finding = failures.explain(broken.failure)
+            else:
+                self.record(marks)
+        report.notes += failures.notes(loaded, report.finding)
+
+    def load_line(self, case: Case) -> str:
+        case_set = self.case_set
+        number = [known.name for known in case_set.cases].index(case.name) + 1
+        arguments = f"{case_set.task.number}, case={number}" + f", seed={case_set.seed}" * (
+            case_set.seed is not None
+        )
+        return self.language.load_line(self.exercise, arguments) if case_set.loadable else ""
 
     def respond(self, case: Case) -> Answer:
-        outcome = self.session.call([case.arguments[name] for name in self.exercise.parameters])
+        outcome = self.session.call({name: case.arguments[name] for name in self.exercise.parameters})
         self.changed_input |= outcome.changed_input
         if outcome.failure:
             too_large = outcome.failure.kind == "TooLarge"
@@ -121,10 +163,11 @@ class _Sitting:
             raise FailedCall(case, str(misfit)) from None
 
     def record(self, marks: Marks) -> None:
-        report = self.report
+        report, self.marks = self.report, marks
         if marks.passed:
             report.status, report.finding = "passed", feedback.lesson(self.exercise, marks)
             report.notes += feedback.conventions(marks)
+            _add_model_answer(report, self.case_set, marks.attempts[0])
         elif marks.failed_calls:
             report.status, report.finding = self.explain_failed_call(marks)
         else:
@@ -133,8 +176,11 @@ class _Sitting:
             return
         report.score, report.checks = feedback.score(self.exercise, marks), feedback.checks(marks)
         report.mistakes = [marks.misconception.id] if marks.misconception else []
+        for mistake in report.mistakes[:1]:
+            advice = self.language.advice_on(self.case_set.task, mistake, report.finding.advice)
+            report.finding = dataclasses.replace(report.finding, advice=advice)
         if not marks.passed:
-            report.case = feedback.smallest_failing(marks, self.case_set.load_line)
+            report.case = feedback.smallest_failing(marks, self.load_line)
         if marks.attempts and marks.attempts[0].case is self.case_set.cases[0]:
             for caption, draw in self.exercise.plots.items():
                 report.plots.append(Plot(caption, functools.partial(_draw, draw, marks.attempts[0])))
@@ -148,20 +194,15 @@ class _Sitting:
         )
         status: Status = "failed"
         if isinstance(failed_call.cause, Failure):
-            status, finding = self.explain(failed_call.cause)
+            status, finding = self.failures.explain(failed_call.cause)
             status = "error" if status == "not_started" and marks.attempts else status
         else:
-            contract = f"`check show {self.case_set.task.number}` says what to return."
+            contract = f"`{self.language.command('show', self.case_set.task.number)}` says what to return."
             finding = Finding("Your result is not the kind that was asked for", failed_call.cause, contract)
         finding = dataclasses.replace(finding, text=f"{finding.text}\n\n{where}".strip())
         if marks.misconception:
             finding = dataclasses.replace(feedback.named(marks, finding.text), places=finding.places)
         return status, finding
-
-    def explain(self, failure: Failure) -> tuple[Status, Finding]:
-        if cause := failures.root_cause(failure, self.skipped):
-            return "error", failures.explain_with_cause(failure, cause, self.source, self.timeout)
-        return failures.explain(failure, self.source, self.timeout)
 
     def add_notes(self) -> None:
         report = self.report
@@ -170,7 +211,7 @@ class _Sitting:
         printed = [self.session.output.rstrip()]
         for warning in self.session.warnings:
             printed.append(f"{warning.kind}: {warning.message.strip().partition(chr(10))[0]}")
-            hint = hint_for(warning, self.source)
+            hint = self.language.hint(warning, self.source)
             if hint and warning.places and report.status != "passed":
                 report.notes.append(f"At {code(warning.places[-1])}: {hint}")
         report.output = "\n".join(dict.fromkeys(printed)).strip("\n")

@@ -1,31 +1,31 @@
-"""Grade one exercise of one submission, in a scratch folder of its own."""
+"""Grade one exercise of one submission. Unseen cases decide the grade, and practice cases give the feedback."""
 
 import contextlib
 import dataclasses
 import os
-import re
-import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from checker.grading.choosing import AmbiguousFilesError, choose_file, code_files
+from checker.grading import holds
+from checker.grading.choosing import AmbiguousFilesError, Files
 from checker.grading.records import Graded, without_verdict
-from checker.languages.documents import UnreadableSource, read_source
+from checker.languages.documents import Source
 from checker.lms.submissions import Submission
-from checker.packs.pack import Pack, find_pack
+from checker.packs.pack import BUILT_IN, Pack, find_pack
 from checker.report import Report, code
-from checker.runner.launch import launch
+from checker.runner.launch import Launcher
+from checker.runner.sandboxes import Sandbox
+from checker.runner.sandboxes.landlock import Landlock
+from checker.runner.starting import Confinement
+from checker.storage import temporary_folder as temporary_folder
 from checker.workspace.folder import parse_dataset
 
 if TYPE_CHECKING:
-    from checker.authoring import Frame
+    from checker.authoring import Frame, Option
     from checker.checking.drawing import CaseSet
-
-STARTER = re.compile(r"(?m)^@exercise\.starter\s+def (\w+)")  # Names a function without loading its exercise.
-MAY_PLOT = re.compile(rb"plot|hist|seaborn|pylab|graphics|Display|\.style")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Rules:
     seeds: dict[int, int]
     timeout: float
     hidden: list[Path] | None
+    sandbox: Sandbox = field(default_factory=Landlock)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class GradingJob:
     number: int
     data: list[Path]  # The instructor's copies of the student's own datasets.
     fingerprint: str = ""
+    options: "tuple[Option, ...] | None" = None  # The question's, as they were handed out to this student.
 
 
 def hidden_folders(pack: Pack, *others: Path) -> list[Path]:
@@ -54,108 +56,81 @@ def hidden_folders(pack: Pack, *others: Path) -> list[Path]:
 def as_html(report: Report) -> str:
     from checker.render.feedback import feedback_page
 
-    return feedback_page(report, "", "report.html")
+    return feedback_page(report, "", "report.html", returned=True)
 
 
 class Grader:
-    """Keeps a warm template and the drawn cases. Each process that grades has one.
+    """Keeps the libraries warm. Each process that grades has one.
 
-    The judge is imported late, so that it loads while the template is loading its own libraries.
+    The judge is imported late, so that it loads while a worker is loading its own libraries.
     """
 
     def __init__(self, rules: Rules, workroom: Path, render: Callable[[Report], str] = as_html) -> None:
         self.rules, self.workroom, self.render = rules, workroom, render
-        needs_fits = any("statsmodels" in rules.pack.task(number).source for number in rules.seeds)
-        self.launcher = launch(["statsmodels.formula.api"] * needs_fits, private=rules.hidden is not None)
-        self.has_pyplot = False
-        self.case_set = cache(self.draw)
-        self.functions = {name for task in rules.pack.tasks.values() for name in STARTER.findall(task.source)}
-
-    def draw(self, number: int) -> "CaseSet":
-        from checker.checking.drawing import draw_case_set
-
-        case_set = draw_case_set(self.rules.pack.task(number), self.rules.seeds[number])
-        return dataclasses.replace(case_set, loadable=False)
+        self.launcher = Launcher(None if rules.hidden is None else rules.sandbox)
 
     def grade(self, job: GradingJob) -> Graded:
         """Raises only if the exercise itself is broken, which no other student would escape."""
-        case_set = self.case_set(job.number)
+        from checker.checking.unseen import deciding_cases
+
+        task = self.rules.pack.task(job.number)
+        deciding = deciding_cases(task, self.rules.seeds[job.number])
         try:
-            with temporary_folder(self.workroom) as scratch:
-                job.submission.copy_to(scratch)
-                return self.judge(case_set, scratch, job)
+            return self.judge(job, deciding)
         except AmbiguousFilesError as error:
-            return without_verdict(
-                job.number, case_set.task.title, "Several files fit", str(error), held=True
-            )
-        except UnreadableSource as error:
-            return without_verdict(
-                job.number, case_set.task.title, "The file cannot be read", str(error), held=True
-            )
+            return without_verdict(job.number, task.title, "Several files fit", str(error), held=True)
         except Exception as error:
             if os.environ.get("HELDOUT_DEBUG"):
                 raise
             return fault(job, self.rules, f"{type(error).__name__}: {error}")
 
-    def judge(self, case_set: "CaseSet", scratch: Path, job: GradingJob) -> Graded:
-        from checker.checking.submission import check_file
-        from checker.grading import holds
-        from checker.grading.answers import Claim, UnclearAnswersError
-        from checker.runner.session import Confinement
+    def judge(self, job: GradingJob, deciding: "CaseSet") -> Graded:
+        from checker.checking.unseen import judge_unseen
 
-        task, function, hidden = case_set.task, case_set.exercise.function, self.rules.hidden
-        rivals = self.functions - {function}
-        # Whatever is read from the files is read before any of the student's code can change them.
-        elsewhere = holds.work_elsewhere(task.number, scratch, job.submission.left_behind)
-        if not (file := choose_file(scratch, task.number, function, rivals)):
+        task, function = deciding.task, deciding.exercise.function
+        files = Files(job.submission._folder, task, function)
+        if not (source := files.chosen()):
+            elsewhere = holds.work_elsewhere(files, None, job.submission.left_behind)
             headline = f"No file defines `{function}`"
             return without_verdict(task.number, task.title, headline, elsewhere, held=bool(elsewhere))
-        read_source(file)  # One that cannot be read is for a person to repair, and earns no zero.
-        try:
-            answers = Claim(task.number, function, rivals, len(self.rules.seeds) == 1).answers(file, scratch)
-            hold = holds.unclear_choice(case_set.exercise.choice_prompt, answers)
-        except UnclearAnswersError as error:
-            answers, hold = None, str(error)
-        case_set = _with_own_data(case_set, job.data, file.parent / "data")
-
-        self.load_pyplot_for(scratch)
-        confinement = None if hidden is None else Confinement(scratch, hidden)
-        report = check_file(file, case_set, self.launcher, self.rules.timeout, confinement)
+        self.launcher.warm_up(source)
+        report = judge_unseen(
+            deciding, lambda cases, tutor: self.check(job, files, source, cases, tutor=tutor)
+        )
         if report.status == "checker_fault":
-            return Graded(
-                report.to_json(), hold=f"The checker went wrong. {report.finding.text}", is_fault=True
-            )
-        _keep_own_answers(report, case_set, answers)
-        if report.status == "not_started":
-            hold = elsewhere or hold
-        hold = holds.lack_of_this_machine(report, confined=hidden is not None) or hold
+            why = f"{report.finding.headline}. {report.finding.text}"
+            return Graded(report.to_json(), hold=why, is_fault=True)
+        hold = holds.reason_to_hold(report, files, source, job.submission.left_behind)
         return Graded(report.to_json(), self.render(report), hold)
 
-    def load_pyplot_for(self, scratch: Path) -> None:
-        """Once confined, pyplot could not reach its font cache, and would rebuild it on the student's clock."""
-        if not self.has_pyplot and any(MAY_PLOT.search(path.read_bytes()) for path in code_files(scratch)):
-            with self.launcher.worker(["matplotlib.pyplot"]):
-                self.has_pyplot = True
+    def check(
+        self, job: GradingJob, files: Files, source: Source, case_set: "CaseSet", *, tutor: bool
+    ) -> Report:
+        """Each run has a fresh copy of the files, so that nothing of one set of cases reaches the next."""
+        from checker.checking.submission import check_file
+
+        rules = self.rules
+        with temporary_folder(self.workroom) as scratch:
+            job.submission.copy_to(scratch)
+            file = scratch / source.path.relative_to(files.folder)
+            case_set = _with_own_data(case_set, job.data, file.parent / "data")
+            if job.options is not None:
+                case_set = case_set.with_options(job.options)
+            case_set = dataclasses.replace(
+                case_set, loadable=case_set.loadable and case_set.task.package == BUILT_IN
+            )
+            confinement = None if rules.hidden is None else Confinement(scratch, rules.hidden)
+            beside = files.named_beside(source)
+            return check_file(
+                file, case_set, self.launcher, rules.timeout, confinement, beside=beside, tutor=tutor
+            )
 
 
 def fault(job: GradingJob, rules: Rules, cause: str) -> Graded:
     title = rules.pack.task(job.number).title
-    graded = without_verdict(job.number, title, "The checker itself went wrong", code(cause), held=True)
-    return dataclasses.replace(graded, is_fault=True)
-
-
-def _keep_own_answers(report: Report, case_set: "CaseSet", answers: str | None) -> None:
-    """The judge has read the whole file, of which only `answers` is known to be this exercise's."""
-    from checker.judge.written import assigned_text, judge_choice, read_explanation
-
-    if answers is None:
-        report.choice = report.explanation = None
-        return
-    if question := case_set.exercise.choice_prompt:
-        report.choice = judge_choice(question, answers)
-    is_read = report.explanation and report.explanation.text == assigned_text("EXPLANATION", answers)
-    if (explanation_prompt := case_set.exercise.explanation_prompt) and not is_read:
-        report.explanation = read_explanation(explanation_prompt, answers, case_set.model_attempt)
+    return without_verdict(
+        job.number, title, "The checker itself went wrong", code(cause), held=True, is_fault=True
+    )
 
 
 def _with_own_data(case_set: "CaseSet", data: list[Path], folder: Path) -> "CaseSet":
@@ -177,13 +152,3 @@ def _with_own_data(case_set: "CaseSet", data: list[Path], folder: Path) -> "Case
 @cache
 def _as_csv(default: "Callable[[], Frame]") -> bytes:
     return default().to_csv(index=False).encode()
-
-
-@contextlib.contextmanager
-def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
-    folder = tempfile.TemporaryDirectory(prefix="heldout-", dir=parent, ignore_cleanup_errors=True)
-    try:
-        yield Path(folder.name).resolve()
-    finally:
-        with contextlib.suppress(RecursionError):  # A submission may have nested folders without end.
-            folder.cleanup()

@@ -1,27 +1,66 @@
-"""A student's file or notebook, as named cells of Python."""
+"""Scripts, notebooks, R Markdown and Quarto, as cells of code in which every line keeps its number."""
 
-import importlib.util
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from checker.errors import InputError
-from checker.languages.python.magics import without_magics
+from checker.languages.chunks import read_chunks
 from checker.report import Place, code
+from checker.storage import decoded
 
+if TYPE_CHECKING:
+    from checker.languages.language import Assigned, Definition, Language
+
+# The language of each kind of file. A document names its own.
+SUFFIXES = {".py": "python", ".r": "r", ".ipynb": "", ".rmd": "", ".qmd": ""}
 MAX_SCRIPT_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 100_000_000  # Notebooks carry their plots.
 
 
 class UnreadableSource(Exception):
-    """The file is there, but is not Python or a notebook. This is a verdict, not a usage error."""
+    """The file is there, but holds no code that can be read. This is a verdict, not a usage error."""
 
 
 @dataclass(frozen=True)
+class Cell:
+    name: str  # As a message calls it: the file's own name, or "cell 3".
+    language: str
+    text: str
+    ran_as: int | None = None  # The number beside a notebook's cell.
+
+
+@dataclass(frozen=True)
+class Document:
+    code: list[Cell]
+    prose: str = ""  # All that is not run, chunks that are switched off included.
+    is_script: bool = False
+
+    @property
+    def languages(self) -> set[str]:
+        return {cell.language for cell in self.code}
+
+    def cells(self, language: str) -> dict[str, str]:
+        return {cell.name: cell.text for cell in self.code if cell.language == language}
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*(cell.text for cell in self.code), self.prose])
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
+    """The code of a document in one language."""
+
     path: Path
+    language: "Language"
     cells: dict[str, str]
+    document: Document
 
     @cached_property
     def lines(self) -> dict[str, list[str]]:
@@ -31,12 +70,25 @@ class Source:
     def text(self) -> str:
         return "\n".join(self.cells.values())
 
-    def find(self, pattern: str) -> Place | None:
-        """The first line that begins like this."""
+    @cached_property
+    def definitions(self) -> "list[Definition]":
+        return self.language.definitions(self)
+
+    @cached_property
+    def assigned(self) -> "list[Assigned]":
+        return self.language.assigned(self)
+
+    @cached_property
+    def job_fields(self) -> dict[str, Any]:
+        """Read once, before any of the student's code can change their files."""
+        return self.language.job_fields(self)
+
+    def place_of(self, line: int) -> Place | None:
+        """Where a line of `text` is."""
         for name, lines in self.lines.items():
-            for number, line in enumerate(lines, start=1):
-                if re.match(pattern, line):
-                    return self.place(name, number)
+            if line <= len(lines):
+                return self.place(name, line)
+            line -= len(lines)
         return None
 
     def place(self, file: str, line: int, code: str = "") -> Place | None:
@@ -57,44 +109,77 @@ def _escaped(name: str) -> str:
     return name.encode("ascii", "backslashreplace").decode()
 
 
-def read_source(path: Path) -> Source:
+def read_document(path: Path) -> Document:
     if not path.is_file():
         raise InputError(f"There is no file called {path}.")
-    is_notebook = path.suffix.lower() == ".ipynb"
-    limit = MAX_NOTEBOOK_BYTES if is_notebook else MAX_SCRIPT_BYTES
-    if path.stat().st_size > limit:
+    suffix, size = path.suffix.lower(), path.stat().st_size
+    limit = MAX_NOTEBOOK_BYTES if suffix == ".ipynb" else MAX_SCRIPT_BYTES
+    if size > limit:
         raise UnreadableSource(f"{code(path.name)} is larger than the limit of {limit // 10**6} MB.")
-    try:
-        text = importlib.util.decode_source(path.read_bytes())
-    except (SyntaxError, ValueError, LookupError):
-        text = "\0"
-    if "\0" in text:
+    text = decoded(path.read_bytes())
+    if text is None or "\0" in text:
         raise UnreadableSource(
-            f"{code(path.name)} is not UTF-8 text. In your editor, save it with the encoding UTF-8."
+            f"{code(path.name)} is not text. In your editor, save it with the encoding UTF-8."
         )
-    # A notebook may also have been renamed to end in .py.
-    if (is_notebook and text.strip()) or (text.startswith("{") and '"nbformat"' in text):
-        return Source(path.absolute(), _notebook_cells(text, path.name))
-    return Source(path.absolute(), {path.name: text})
+    text = _plain_line_ends(text)
+    # What a file holds counts for more than its name, which an upload may have changed.
+    if (suffix == ".ipynb" and text.strip()) or (text.lstrip().startswith("{") and '"nbformat"' in text):
+        return _notebook(text, path.name)
+    if suffix in (".rmd", ".qmd") or (text.startswith("---\n") and "\n```{" in text):
+        languages, prose = read_chunks(text)
+        return Document([Cell(path.name, *pair) for pair in languages.items()], prose)
+    return Document([Cell(path.name, SUFFIXES.get(suffix) or "python", text)], is_script=True)
 
 
-def _notebook_cells(text: str, name: str) -> dict[str, str]:
-    import nbformat
+def _plain_line_ends(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text)
 
+
+class _SavedCell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+    execution_count: int | None = None
+
+
+class _Kernel(msgspec.Struct):
+    name: str = ""
+    language: str = ""
+
+
+class _Metadata(msgspec.Struct):
+    kernelspec: _Kernel | None = None
+    language_info: _Kernel | None = None
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_SavedCell]
+    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
+
+    @property
+    def language(self) -> str:
+        kernel, info = self.metadata.kernelspec or _Kernel(), self.metadata.language_info or _Kernel()
+        names = {kernel.language.lower(), info.name.lower(), kernel.name.replace("ir", "r")}
+        return min(names & set(SUFFIXES.values()) - {""}, default="python")
+
+
+def _notebook(text: str, name: str) -> Document:
     try:
-        notebook = nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
-        cells = {
-            f"cell {number}": cell.source
-            for number, cell in enumerate(notebook.cells, start=1)
-            if cell.cell_type == "code"
-        }
-        size = len("".join(cells.values()))
-    except Exception as error:  # nbformat has no one error for a damaged file.
+        notebook = msgspec.convert(json.loads(text), _Notebook)
+    except (ValueError, RecursionError) as error:
         raise UnreadableSource(
             f"{code(name)} is not a readable notebook. Open it and save it again."
         ) from error
-    if size > MAX_SCRIPT_BYTES:
+    cells, prose, language = [], [], notebook.language
+    for number, saved in enumerate(notebook.cells, start=1):
+        source = _plain_line_ends("".join(saved.source)).encode(errors="replace").decode()
+        if saved.cell_type != "code":
+            prose.append(source)
+        elif magic := re.match(r"%%R\b.*", source):
+            cells.append(Cell(f"cell {number}", "r", source[magic.end() :], saved.execution_count))
+        else:
+            cells.append(Cell(f"cell {number}", language, source, saved.execution_count))
+    if sum(len(cell.text) for cell in cells) > MAX_SCRIPT_BYTES:
         raise UnreadableSource(
             f"The code in {code(name)} is over the limit of {MAX_SCRIPT_BYTES // 10**6} MB."
         )
-    return {cell: without_magics(source) for cell, source in cells.items()}
+    return Document(cells or [Cell(name, language, "")], "\n\n".join(prose)[:MAX_SCRIPT_BYTES])

@@ -4,6 +4,7 @@ Titles, prompts and hints are read without importing the modules, so that showin
 """
 
 import ast
+import contextlib
 import importlib
 import importlib.machinery
 import importlib.util
@@ -12,8 +13,8 @@ import sys
 import traceback
 import zlib
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cache, cached_property
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = "exercises"
 MODULE_NAME = re.compile(r"ex(?:ercise)?_?(\d+)(_\w*)?\.py")
+EXERCISE_NAME = re.compile(r"(?<![a-z])(?:exercise|ex)[ _-]?(?P<number>\d{1,3})(?!\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,19 @@ class Task:
 
     @property
     def has_choice(self) -> bool:
-        return "\nexercise.question(" in self.source
+        return self.load().choice_prompt is not None
 
     @property
     def has_explanation(self) -> bool:
-        return "\n@exercise.explanation(" in self.source
+        return self.load().explanation_prompt is not None
+
+    def other_functions(self) -> set[str]:
+        """The functions that the pack's other exercises ask for."""
+        return {
+            name
+            for number, name in _functions(self.path.parent, self.package).items()
+            if number != self.number
+        }
 
     @property
     def stem(self) -> str:
@@ -124,8 +134,7 @@ class Pack:
     @property
     def in_teaching_order(self) -> list[Task]:
         """As `ORDER` in the pack's __init__.py suggests, and otherwise by number."""
-        path = self.folder / "__init__.py"
-        order = _listed("ORDER", _parsed(path.read_bytes(), path), path) if path.is_file() else []
+        order = _setting("ORDER", self.folder)
         return [self.tasks[number] for number in dict.fromkeys([*order, *self.tasks]) if number in self.tasks]
 
     def select(self, numbers: str | None) -> list[Task]:
@@ -174,12 +183,44 @@ def find_pack(name: str | None = None) -> Pack:
                 f"There is no folder or installed package called {name}, so no pack of exercises."
             )
         package, folder = name, Path(next(iter(spec.submodule_search_locations)))
+    tasks = _tasks_in(folder, package)
+    for number in _setting("BUILT_IN", folder):
+        if number in tasks:
+            raise InputError(
+                f"{tasks[number].path} has the number of a built-in exercise that the pack takes in."
+            )
+        tasks[number] = find_pack().task(number)
+    if not tasks:
+        raise InputError(f"{folder} holds no exercises, which are files named like ex01_topic.py.")
+    return Pack(name, folder, dict(sorted(tasks.items())))
+
+
+def number_in(path: PurePath) -> int | None:
+    """The exercise that a student's file is named after."""
+    match = EXERCISE_NAME.search(path.stem)
+    return int(match["number"]) if match else None
+
+
+def _tasks_in(folder: Path, package: str) -> dict[int, Task]:
     tasks: dict[int, Task] = {}
     for path in sorted(folder.glob("*.py")):
         if found := MODULE_NAME.fullmatch(path.name):
             if other := tasks.get(int(found[1])):
                 raise InputError(f"{other.path} and {path.name} have the same number.")
             tasks[int(found[1])] = Task(int(found[1]), path, package)
-    if not tasks:
-        raise InputError(f"{folder} holds no exercises, which are files named like ex01_topic.py.")
-    return Pack(name, folder, dict(sorted(tasks.items())))
+    return tasks
+
+
+@cache
+def _functions(folder: Path, package: str) -> dict[int, str]:
+    names = {}
+    for number, task in _tasks_in(folder, package).items():
+        with contextlib.suppress(InputError):  # One broken exercise should not hold up the others.
+            names[number] = task.load().function
+    return names
+
+
+def _setting(name: str, folder: Path) -> list[Any]:
+    """A list in the pack's __init__.py."""
+    path = folder / "__init__.py"
+    return _listed(name, _parsed(path.read_bytes(), path), path) if path.is_file() else []

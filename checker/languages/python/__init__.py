@@ -1,1 +1,94 @@
 """Python, as a language that students answer in."""
+
+import re
+import sys
+from typing import TYPE_CHECKING, Any
+
+from checker.languages.documents import Document, Source
+from checker.languages.language import Assigned, Definition, Language
+from checker.languages.python import listings, reading
+from checker.languages.python.helpers import helpers_of
+from checker.languages.python.hints import hint_for
+from checker.languages.python.magics import plain_cells
+from checker.languages.python.program import PythonProgram
+from checker.languages.python.statements import cuts_in
+from checker.outcomes import EXIT, Failure
+from checker.packs.pack import Task
+from checker.report import Cause
+
+if TYPE_CHECKING:
+    from checker.authoring import Exercise
+
+STOPS = "Use `return` to leave a function, and `raise` to report a problem."
+ADVICE = {
+    EXIT: STOPS,
+    "SystemExit": STOPS,
+    "AskedForInput": "Remove `input()`: all you need is in the arguments.",
+    "OffLimits": "Write the steps yourself. Any other library is fine, and so is `simulations.datasets`.",
+    "slow experiment": 'Put slow experiments under `if __name__ == "__main__":`, which the checker does not run.',
+    "slow computer": "add `--timeout 60` to the `check exercise` command or, in a notebook, `timeout=60` to "
+    "`check(...)`.",
+}
+CAUSES: dict[str, Cause] = {
+    "ModuleNotFoundError": "missing_library",
+    "ImportError": "missing_library",
+    "FileNotFoundError": "missing_file",
+    "PermissionError": "refused",
+}
+# What a later Python than this one may accept: quotes inside f-strings, `except A, B`, `def f[T]`.
+NEWER_SYNTAX = re.compile("^f-string|^multiple exception types" * (sys.version_info < (3, 14)) or "(?!)")
+
+
+class Python(Language):
+    name, title = "python", "Python"
+    program = PythonProgram()
+    script_suffix, notebook_suffix = ".py", ".ipynb"
+    placeholder = "raise NotImplementedError"
+    advice = ADVICE
+
+    def runnable(self, document: Document) -> dict[str, str]:
+        return plain_cells(document)
+
+    def definitions(self, source: Source) -> list[Definition]:
+        return reading.definitions(source)
+
+    def assigned(self, source: Source) -> list[Assigned]:
+        return reading.assigned(source)
+
+    def definition_pattern(self, function: str) -> str:
+        return rf"\bdef\s+{function}\s*\("
+
+    def job_fields(self, source: Source) -> dict[str, Any]:
+        helpers = helpers_of(source)
+        cells = [*source.cells.items(), *(cell for cells in helpers.values() for cell in cells)]
+        return {"helpers": helpers, "cuts": {name: cuts_in(text) for name, text in cells}}
+
+    def quote(self, failure: Failure) -> str:
+        # patsy points at a term with a line of carets, which means nothing once the lines are joined.
+        message = re.sub(r"\n.*\n *\^+\s*\Z", "", failure.message)
+        return f"{failure.kind}: {message}".removesuffix(": ")
+
+    def hint(self, failure: Failure, source: Source) -> str:
+        return hint_for(failure, source)
+
+    def missing_name(self, failure: Failure) -> str | None:
+        # patsy passes on the NameError of a formula inside an error of its own.
+        missing = re.search(r"name '(\w+)' is not defined", failure.message)
+        return missing[1] if missing else None
+
+    def cause(self, failure: Failure) -> Cause:
+        if failure.kind == "SyntaxError" and NEWER_SYNTAX.search(failure.message):
+            return "other_version"
+        return CAUSES.get(failure.kind, "missing_name" if self.missing_name(failure) else "")
+
+    def header(self, exercise: "Exercise") -> str:
+        return listings.header(exercise)
+
+    def starter(self, task: Task, exercise: "Exercise", *, notebook: bool = False) -> str:
+        return (listings.starter_notebook if notebook else listings.starter_script)(task, exercise)
+
+    def solution(self, task: Task) -> str:
+        return listings.solution(task)
+
+    def load_line(self, exercise: "Exercise", arguments: str) -> str:
+        return f"from checker import load_case; {listings.loading(exercise, arguments)}"

@@ -2,14 +2,16 @@
 
 import ast
 import inspect
+import json
 import textwrap
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from checker.authoring.exercise import Exercise
 from checker.errors import InputError
 from checker.packs.pack import Task
+
+if TYPE_CHECKING:
+    from checker.authoring import Exercise
 
 WIDTH = 96
 SCRATCH = "Scratch space: it runs when you run this file, and is not checked."
@@ -17,13 +19,14 @@ IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.a
 
 
 def starter_for(task: Task, path: Path) -> str:
-    return starter_notebook(task) if path.suffix == ".ipynb" else starter(task)
+    return (starter_notebook if path.suffix == ".ipynb" else starter_script)(task, task.load())
 
 
-@cache
 def starter(task: Task) -> str:
-    """The whole starter file."""
-    exercise = task.load()
+    return starter_script(task, task.load())
+
+
+def starter_script(task: Task, exercise: "Exercise") -> str:
     heading = f"Exercise {task.number}: {task.title}\n\n{task.prompt}"
     heading += f"\n\nSave this file, then run:  check exercise {task.number}"
     scratch = textwrap.indent(scratch_code(task, exercise), "    ")
@@ -36,11 +39,8 @@ def starter(task: Task) -> str:
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
 
-@cache
-def starter_notebook(task: Task) -> str:
-    from nbformat import v4
-
-    exercise, number = task.load(), task.number
+def starter_notebook(task: Task, exercise: "Exercise") -> str:
+    number = task.number
     cells = {
         "imports": IMPORTS,
         "function": starter_function(exercise),
@@ -50,30 +50,36 @@ def starter_notebook(task: Task) -> str:
     }
     heading = f"# Exercise {number}: {task.title}\n\n{task.prompt}"
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    nodes: Any = v4  # nbformat has no type annotations.
-    notebook = nodes.new_notebook(metadata={"kernelspec": kernel})
-    notebook.cells.append(nodes.new_markdown_cell(heading, id="task"))
-    notebook.cells += [nodes.new_code_cell(code, id=name) for name, code in cells.items() if code]
-    for cell in notebook.cells:
-        if cell.id == "scratch":
-            cell.metadata.tags = ["raises-exception"]  # "Run all" then goes on to the check.
-    return f"{nodes.writes(notebook)}\n"
+    saved: list[dict[str, Any]] = [{"cell_type": "markdown", "id": "task", "metadata": {}, "source": heading}]
+    for name, code in cells.items():
+        # With this tag, "Run all" goes on to the check.
+        metadata = {"tags": ["raises-exception"]} if name == "scratch" else {}
+        blank: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
+        saved += [blank | {"id": name, "metadata": metadata, "source": code}] if code else []
+    notebook = {"cells": saved, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1) + "\n"
 
 
-def starter_function(exercise: Exercise) -> str:
+def header(exercise: "Exercise") -> str:
+    return f"def {exercise.function}({', '.join(exercise.parameters)}):"
+
+
+def loading(exercise: "Exercise", arguments: str) -> str:
+    return f"{', '.join(exercise.parameters)}{',' * (len(exercise.parameters) == 1)} = load_case({arguments})"
+
+
+def starter_function(exercise: "Exercise") -> str:
     contract = textwrap.indent(docstring(inspect.getdoc(exercise.signature) or ""), "    ")
-    header = f"def {exercise.function}({', '.join(exercise.parameters)}):"
-    return f"{header}\n{contract}\n    raise NotImplementedError  # Put your code in place of this line."
+    return f"{header(exercise)}\n{contract}\n    raise NotImplementedError  # Put your code in place of this line."
 
 
-def scratch_code(task: Task, exercise: Exercise) -> str:
+def scratch_code(task: Task, exercise: "Exercise") -> str:
     parameters = ", ".join(exercise.parameters)
-    targets = parameters + "," * (len(exercise.parameters) == 1)
     call = f"print({exercise.function}({parameters}))"
-    return f"from checker import load_case\n\n{targets} = load_case({task.number})\n{call}"
+    return f"from checker import load_case\n\n{loading(exercise, str(task.number))}\n{call}"
 
 
-def written_answers(exercise: Exercise) -> str:
+def written_answers(exercise: "Exercise") -> str:
     parts = []
     if exercise.choice_prompt:
         options = [

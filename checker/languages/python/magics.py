@@ -1,8 +1,15 @@
-"""Turn a notebook's cell into plain Python, keeping every line's number."""
+"""Turn what was written for Jupyter into plain Python, keeping every line's number."""
 
 import re
 
+from checker.languages.documents import Document
+from checker.languages.python.statements import end_of_line
+
 OTHER_LANGUAGE = re.compile(r"\s*%%(?!(?:time|timeit|capture|prun)\b)")
+WRITES_FILE = re.compile(r"\s*%%(?:writefile|file)[ \t]+[\"']?(?:\./)?(\w+)\.py\b.*")
+RUNS_FILE = re.compile(
+    r"%run[ \t]+(?:-\w+[ \t]+)*[\"']?(?:\./)?([^\W\d]\w*)(?:\.py|\.ipynb)?[\"']?[ \t]*(?=\n|\Z)"
+)
 TIMED = re.compile(r"([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+")
 MAGIC = re.compile(
     r"""([ \t]*+) (?:
@@ -12,28 +19,46 @@ MAGIC = re.compile(
     ) (?:\\\n|.)*""",
     re.VERBOSE,
 )
-TOKEN = re.compile(
-    r"""\#.* | \\\n
-    | (\"\"\"|''') (?:\\[\s\S]|(?!\1)[\s\S])*+ (?:\1)?
-    | (["']) (?:\\[\s\S]|(?!\2).)*+ (?:\2)?
-    | [^"'\#\\\n()\[\]{}]+ | [\s\S]""",
-    re.VERBOSE,
-)
+
+
+def plain_cells(document: Document) -> dict[str, str]:
+    """A script may have been downloaded from a notebook, so it too loses its magics."""
+    cells = document.cells("python")
+    if document.is_script:
+        return {name: _without_line_magics(text) for name, text in cells.items()}
+    # Code that is only written to a file goes first, so that whatever the notebook itself defines prevails.
+    written = {name: _file_body(text) for name, text in cells.items() if WRITES_FILE.match(text)}
+    return written | {name: without_magics(text) for name, text in cells.items() if name not in written}
+
+
+def written_files(document: Document) -> dict[str, str]:
+    """The modules that `%%writefile` cells make."""
+    cells = document.cells("python").values()
+    return {found[1]: _file_body(text) for text in cells if (found := WRITES_FILE.match(text))}
+
+
+def _file_body(cell: str) -> str:
+    return WRITES_FILE.sub(lambda found: "\n" * found[0].count("\n"), cell, count=1)
 
 
 def without_magics(cell: str) -> str:
-    if OTHER_LANGUAGE.match(cell):
-        return ""
-    cell = _without_margin(re.sub(r"\r\n?", "\n", cell))
+    return "" if OTHER_LANGUAGE.match(cell) else _without_line_magics(_without_margin(cell))
+
+
+def _without_line_magics(cell: str) -> str:
+    """Inside brackets and quotes, a line may begin with % or != and still be Python."""
     parts, at = [], 0
     while at < len(cell):
         if timed := TIMED.match(cell, at):
             parts.append(timed[1])
             at = timed.end()
+        elif run := RUNS_FILE.match(cell, at):
+            parts.append(f"from {run[1]} import *")
+            at = run.end()
         elif magic := MAGIC.match(cell, at):
             parts.append(f"{magic[1]}pass" + "\n" * magic[0].count("\n"))
             at = magic.end()
-        end = _end_of_statement(cell, at)
+        end = end_of_line(cell, at)
         parts.append(cell[at:end])
         at = end
     return "".join(parts)
@@ -43,13 +68,3 @@ def _without_margin(cell: str) -> str:
     """Jupyter runs a cell that is indented as a whole."""
     margin = re.match(r"(?:[ \t]*+(?:#.*)?+\n)*+([ \t]++)(?!#)", cell)
     return re.sub(f"(?m)^{margin[1]}", "", cell) if margin else cell
-
-
-def _end_of_statement(cell: str, start: int) -> int:
-    """Inside brackets and quotes, a line may begin with % or != and still be Python."""
-    depth = 0
-    for token in TOKEN.finditer(cell, start):
-        depth += (token[0] in "([{") - (token[0] in ")]}")
-        if token[0] == "\n" and depth <= 0:
-            return token.end()
-    return len(cell)

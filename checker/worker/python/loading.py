@@ -4,14 +4,15 @@ import __future__
 
 import ast
 import contextlib
-import importlib.util
+import importlib.abc
 import inspect
+import itertools
 import linecache
 import re
 import sys
 import traceback
 from collections.abc import Callable
-from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -55,6 +56,7 @@ class Loader:
     def __init__(self, job: dict[str, Any], announce: Callable[[list[Any]], None]) -> None:
         self.name = job["function"]
         self.left_out = job["skip"]
+        self.helpers, self.cuts = job.get("helpers", {}), job.get("cuts", {})
         self.hurry = job["hurry"]
         self.announce = announce
         self.module = sys.modules["submission"] = ModuleType("submission")
@@ -66,26 +68,37 @@ class Loader:
         self.called_checker = False
 
     def find_helpers_in(self, folder: str) -> None:
-        """Let the modules beside the file be imported, with the same patience for their scratch lines."""
-        run = self.run
-
-        class HelperLoader(SourceFileLoader):
-            def exec_module(self, module: ModuleType) -> None:
-                run(self.path, importlib.util.decode_source(self.get_data(self.path)), module)
-
+        """Let the student's other files be imported, with the same patience for their slips and scratch lines."""
         sys.path.append(folder)  # Last, so that a random.py or pandas.py there replaces nothing.
-        sys.path_importer_cache[folder] = FileFinder(folder, (HelperLoader, [".py"]))
+        helpers, run_cell, others = (
+            self.helpers,
+            self.run_cell,
+            FileFinder(folder, (SourceFileLoader, [".py"])),
+        )
 
-    def run_cell(self, name: str, text: str) -> None:
-        try:
-            self.run(name, text, self.module)
-        except (SyntaxError, ValueError, RecursionError) as error:
-            self.empty = False
-            self.skip(error, _place(name, getattr(error, "lineno", None) or 1), text)
+        class Helpers(importlib.abc.Loader):
+            def find_spec(self, name: str, target: ModuleType | None = None) -> ModuleSpec | None:
+                return ModuleSpec(name, self) if name in helpers else others.find_spec(name)
+
+            def exec_module(self, module: ModuleType) -> None:
+                module.__file__ = str(Path(folder, f"{module.__name__}.py"))
+                for name, text in helpers[module.__name__]:
+                    run_cell(name, text, module)
+
+        sys.path_importer_cache[folder] = Helpers()
+
+    def run_cell(self, name: str, text: str, module: ModuleType | None = None) -> None:
+        lines = text.split("\n")
+        linecache.cache[name] = (len(text), None, [f"{line}\n" for line in lines], name)
+        for start, end in itertools.pairwise([0, *self.cuts.get(name, []), len(lines)]):
+            piece = "\n" * start + "\n".join(lines[start:end])
+            try:
+                self.run(name, piece, module or self.module)
+            except (SyntaxError, ValueError, RecursionError) as error:
+                self.empty = False
+                self.skip(error, _place(name, getattr(error, "lineno", None) or start + 1), piece)
 
     def run(self, file: str, text: str, module: ModuleType) -> None:
-        linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
-        # As in Python, nothing runs unless everything compiles.
         compiled = [(statement, self.compile(statement, file)) for statement in ast.parse(text, file).body]
         for statement, code in compiled:
             self.empty &= isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

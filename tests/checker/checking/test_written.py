@@ -1,9 +1,9 @@
 import pytest
+from checker.judge.written import MAX_CHARACTERS, assigned_text, judge_choice
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.authoring.exercise import ChoicePrompt, Option
-from checker.judge.written import MAX_CHARACTERS, assigned_text, judge_choice
 
 QUESTION = ChoicePrompt("Why?", {"a": Option("No.", "Not so."), "b": Option("Yes.", "Quite.", right=True)})
 

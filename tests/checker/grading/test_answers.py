@@ -1,8 +1,8 @@
 import pytest
-
 from checker.grading.answers import Claim, UnclearAnswersError
-from checker.grading.choosing import choose_file
 from checker.judge.written import assigned_text
+
+from checker.grading.choosing import choose_file
 from checker.languages.python.listings import starter_for
 from checker.packs.pack import find_pack
 

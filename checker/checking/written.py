@@ -1,0 +1,164 @@
+"""The answers in words. They are read from the text, so that an error in the code never costs them."""
+
+import difflib
+import inspect
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from checker.authoring.exercise import ChoicePrompt, ExplanationPrompt
+from checker.languages.documents import Source
+from checker.packs.pack import Task, number_in
+from checker.report import Choice, Explanation, code
+
+MAX_CHARACTERS = 10_000
+NAMES = ("ANSWER", "EXPLANATION")
+UNCLEAR_LAYOUT = "It is unclear which exercise each ANSWER and EXPLANATION in the file is meant for."
+NOT_ANSWERS = {
+    "idk",
+    "i",
+    "don",
+    "dont",
+    "do",
+    "t",
+    "not",
+    "know",
+    "no",
+    "idea",
+    "sure",
+    "n",
+    "a",
+    "na",
+    "todo",
+    "tbd",
+}
+
+
+@dataclass(frozen=True)
+class Written:
+    name: str  # One of NAMES.
+    text: str
+    line: int
+    exercise: int | None  # As in ANSWER_5.
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What was typed for each of NAMES, unless the layout leaves it unclear."""
+
+    typed: dict[str, str]
+    unclear: str = ""
+
+
+def written_in(source: Source) -> list[Written]:
+    """A name in the wrong case or misspelt counts too, if it is given text in quotes."""
+    found = []
+    for one in source.assigned:
+        letters, digits = re.sub(r"[\W\d_]", "", one.name.upper()), re.search(r"\d{1,3}", one.name)
+        names = difflib.get_close_matches(letters, NAMES, n=1, cutoff=0.8)
+        if names and (one.name in NAMES or one.is_quoted):
+            text = inspect.cleandoc(one.text).strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
+            found.append((one.name in NAMES, Written(names[0], text, one.line, digits and int(digits[0]))))
+    proper = {written.name for is_exact, written in found if is_exact and written.text}
+    return [one for is_exact, one in found if is_exact or one.exercise or one.name not in proper]
+
+
+def find_answers(sources: Sequence[Source], task: Task, function: str) -> Answers:
+    """From the first of the files that has any for this exercise."""
+    for source in sources:
+        own = own_answers(source, task.number, function, task.other_functions)
+        if own is None:
+            return Answers({}, UNCLEAR_LAYOUT)
+        if typed := {one.name: one.text for one in own if one.text}:
+            return Answers(typed)
+    return Answers({})
+
+
+def own_answers(
+    source: Source, number: int, function: str, others: Callable[[], Collection[str]]
+) -> list[Written] | None:
+    """A file's lone answers go with its name. Otherwise each goes with the exercise's function above it."""
+    every = written_in(source)
+    numbered = [one for one in every if one.exercise == number]
+    written, named_for = [one for one in every if one.exercise is None], number_in(source.path)
+    if not any(one.text for one in written) or {one.name for one in numbered} >= {
+        one.name for one in written
+    }:
+        return numbered
+    if named_for is not None and not _repeats(written):
+        return written + numbered if named_for == number else numbered
+    defined = [one for one in source.definitions if not one.is_alias and not one.is_nested]
+    known = {function, *others()} if any(one.name != function for one in defined) else {function}
+    starts = [one for one in defined if one.name in known]
+    parts: dict[str, list[Written]] = {one.name: [] for one in starts}
+    if set(parts) <= {function}:
+        return written + numbered if named_for in (None, number) else numbered
+    if function not in parts:
+        return numbered
+    for one in written:
+        if not (above := [start.name for start in starts if start.line < one.line]):
+            return None
+        parts[above[-1]].append(one)
+    all_at_the_end = not any(list(parts.values())[:-1])
+    return None if all_at_the_end or any(map(_repeats, parts.values())) else parts[function] + numbered
+
+
+def _repeats(written: list[Written]) -> bool:
+    return len(written) > len({one.name for one in written})
+
+
+def judge_choice(prompt: ChoicePrompt, answers: Answers, source: Source) -> Choice:
+    typed, options = answers.typed.get("ANSWER", ""), {key: one.text for key, one in prompt.options.items()}
+    letter = re.match(r"\W*([a-z])(?:\W*$|[).:] (?!.*\b[a-z]\))|\s*#)", typed.lower())
+    if not letter or letter[1] not in options:
+        letters = ", ".join(f'`"{letter}"`' for letter in options)
+        reply = f"Not answered yet. The options are in your file. Set `ANSWER` to one of {letters}"
+        reply += f", not {code(typed, 40)}." if typed else "."
+        unclear = answers.unclear
+        if any(map(str.isalnum, typed)):
+            unclear = f"ANSWER is {code(typed, 60)}, which is not simply one of the letters."
+        elif stray := re.search(
+            r"(?i)\banswer\b(?: is)?[^\w\n]{1,9}[a-h][^\w\n]*(?:#.*)?$", _asides(source), re.M
+        ):
+            unclear = f"ANSWER is not set, but the file says {code(stray[0], 60)}."
+        return Choice(
+            "unanswered", prompt.text, reply=answers.unclear or reply, options=options, unclear=unclear
+        )
+    option = prompt.options[letter[1]]
+    if not any(option.right for option in prompt.options.values()):
+        return Choice(
+            "recorded", prompt.text, letter[1], option.text, "Your instructor will mark this.", options
+        )
+    return Choice(
+        "right" if option.right else "wrong", prompt.text, letter[1], option.text, option.reply, options
+    )
+
+
+def read_explanation(
+    prompt: ExplanationPrompt, answers: Answers, source: Source, starter: Callable[[], str]
+) -> Explanation:
+    """The model answer is left for the caller, who knows what the student's function returned."""
+    text = answers.typed.get("EXPLANATION", "")
+    if set(_words(text)) - NOT_ANSWERS - set(_words(prompt.question)):
+        return Explanation("written", prompt.question, text, rubric=tuple(prompt.rubric))
+    unclear = answers.unclear
+    if (
+        len(_words(asides := _asides(source))) >= 10
+        and len(set(_words(asides)) - set(_words(starter()))) >= 5
+    ):
+        unclear = "EXPLANATION is not written, but the file has prose of the student's own."
+    return Explanation("unwritten", prompt.question, text, unclear=unclear)
+
+
+def _asides(source: Source) -> str:
+    """Where an answer may have been typed by mistake: in the prose, or in a comment that is not about code."""
+    text = source.document.text
+    marked = re.findall(
+        r"(?im)^(?:#.*\b(?:answer|explanation)\b.*|EXPLANATION\b.*\n?.*\n?.*)(?:\n+#.*)*", text
+    )
+    comments = [line for block in marked for line in block.split("\n") if line.startswith("#")]
+    return "\n".join([source.document.prose, *comments])
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.casefold())

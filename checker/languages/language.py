@@ -1,0 +1,129 @@
+"""What the rest of Heldout may ask of a language. A new one implements this and joins LANGUAGES."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from checker.languages.program import Program
+from checker.outcomes import Failure
+from checker.packs.pack import Task
+from checker.report import Cause
+
+if TYPE_CHECKING:
+    from checker.authoring import Case, Exercise
+    from checker.languages.documents import Document, Source
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function that a file defines, as far as can be told without running it."""
+
+    name: str
+    line: int  # Counted from 1 in `Source.text`.
+    code: str  # Without comments or layout, so that two copies are equal.
+    is_starter: bool = False
+    is_nested: bool = False  # Inside something else, where it may be out of reach.
+    is_alias: bool = False  # Only a name for something defined elsewhere, as an import makes.
+
+
+@dataclass(frozen=True)
+class Assigned:
+    """Text that a file gives to a name, which may be meant as a written answer."""
+
+    name: str
+    line: int  # Counted from 1 in `Source.text`.
+    text: str
+    is_quoted: bool = True
+
+
+class Language(ABC):
+    """Workers name a failure as Python would: SyntaxError, NotImplementedError for the placeholder, and so on."""
+
+    name: str  # As `--language` takes it, and as documents name it.
+    title: str
+    program: Program
+    script_suffix: str
+    notebook_suffix: str
+    placeholder: str  # What the starter has in place of a body.
+    advice: Mapping[str, str]  # In this language's terms, for kinds in `checking.failures.PLAIN_WORDS`.
+
+    # Reading a file.
+
+    def runnable(self, document: "Document") -> dict[str, str]:
+        """The document's cells in this language, as its worker can run them, with no line moved."""
+        return document.cells(self.name)
+
+    @abstractmethod
+    def definitions(self, source: "Source") -> list[Definition]:
+        """In the order of the file, broken ones too."""
+
+    @abstractmethod
+    def assigned(self, source: "Source") -> list[Assigned]:
+        """In the order of the file. A slip in the quoting loses no text, and text inside a string is not code."""
+
+    @abstractmethod
+    def definition_pattern(self, function: str) -> str:
+        """A regular expression for the start of a definition, to notice one in prose or in a comment."""
+
+    def job_fields(self, source: "Source") -> dict[str, Any]:
+        """Whatever the worker needs to load this file, besides its cells."""
+        return {}
+
+    # Judging.
+
+    def adapted(self, case: "Case") -> "Case":
+        """The case as this language's contract has it."""
+        return case
+
+    # Explaining what went wrong.
+
+    @abstractmethod
+    def quote(self, failure: Failure) -> str:
+        """The error as this language would print it."""
+
+    @abstractmethod
+    def hint(self, failure: Failure, source: "Source") -> str: ...
+
+    @abstractmethod
+    def missing_name(self, failure: Failure) -> str | None:
+        """The variable or function that was not found, if that is the failure."""
+
+    @abstractmethod
+    def cause(self, failure: Failure) -> Cause: ...
+
+    # What students are given.
+
+    @abstractmethod
+    def header(self, exercise: "Exercise") -> str:
+        """The first line of the function."""
+
+    @abstractmethod
+    def starter(self, task: Task, exercise: "Exercise", *, notebook: bool = False) -> str: ...
+
+    @abstractmethod
+    def solution(self, task: Task) -> str:
+        """A file that passes. It raises InputError if there is none to show."""
+
+    @abstractmethod
+    def load_line(self, exercise: "Exercise", arguments: str) -> str:
+        """One line that gives the function's parameters the values of `load_case(arguments)`."""
+
+    def prompt(self, task: Task) -> str:
+        return task.prompt
+
+    def hints(self, task: Task) -> list[str]:
+        return task.hints
+
+    def advice_on(self, task: Task, mistake: str, usual: str) -> str:
+        """What to try after a named mistake. `usual` is the exercise's own advice."""
+        return usual
+
+    def command(self, verb: str, number: int) -> str:
+        """What a student types to `exercise`, `hint`, `show`, `solution` or `reset`."""
+        return f"check {verb} {number}"
+
+    def workspace_files(self, root: Path) -> dict[str, str]:
+        """What a workspace holds besides the starters, by relative path."""
+        return {}
