@@ -3,7 +3,7 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 ROOT = Path(__file__).parents[2]  # The folder that holds our packages.
@@ -15,6 +15,8 @@ importlib.import_module(sys.argv[2]).main(*sys.argv[3:])
 
 
 class Program(ABC):
+    debian_packages: Sequence[str] = ()  # What a container needs for it, besides Python and its libraries.
+
     @abstractmethod
     def libraries(self, text: str) -> list[str]:
         """What to load for this code before the clock starts, the most widely shared first."""
@@ -23,6 +25,10 @@ class Program(ABC):
     def command(self, libraries: Sequence[str]) -> list[str]:
         """Starts one worker, which loads the libraries and then talks on standard input and output."""
 
+    @abstractmethod
+    def container_command(self, libraries: Sequence[str], root: PurePosixPath) -> list[str]:
+        """As `command`, in a Linux container that has our packages in `root`."""
+
     def template_command(self) -> list[str] | None:
         """Starts a process that forks workers on Linux, if the language has one."""
         return None
@@ -30,6 +36,14 @@ class Program(ABC):
     @abstractmethod
     def settings(self) -> dict[str, str]:
         """Environment variables that every worker gets."""
+
+    def private_settings(self) -> dict[str, str]:
+        """Variables for a confined worker, which must find its libraries without the user's own settings."""
+        return {}
+
+    def installation(self) -> list[Path]:
+        """The folders of the language and its libraries, besides those that the checker itself runs from."""
+        return []
 
     @abstractmethod
     def request(self, message: Mapping[str, Any]) -> bytes:

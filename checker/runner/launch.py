@@ -27,15 +27,13 @@ class Launcher:
 
     def warm_up(self, source: Source) -> None:
         """Begin to load what this file needs, and return at once."""
-        self.starter(program_of(source)).warm_up(libraries_of(source))
+        self.starter(source.language.program).warm_up(libraries_of(source))
 
     def worker(
         self, source: Source, confinement: Confinement | None = None
     ) -> AbstractContextManager[Worker]:
         """A worker that has run nothing yet. It is killed afterwards, with all that it started."""
-        if not isinstance(source, Source):
-            return self.starter(PythonProgram()).worker(tuple(source), None)
-        return self.starter(program_of(source)).worker(libraries_of(source), confinement)
+        return self.starter(source.language.program).worker(libraries_of(source), confinement)
 
     def starter(self, program: Program) -> Starter:
         if type(program) not in self.starters:
@@ -54,11 +52,8 @@ class Launcher:
 
 
 def libraries_of(source: Source) -> Libraries:
-    return tuple(dict.fromkeys(program_of(source).libraries(source.text)))
-
-
-def program_of(source: Source) -> Program:
-    return getattr(getattr(source, "language", None), "program", None) or PythonProgram()
+    helpers = source.job_fields.get("helpers") or {}
+    return tuple(source.language.program.libraries("\n".join([source.text, *map(str, helpers.values())])))
 
 
 def libraries_for(path: Path) -> list[str]:

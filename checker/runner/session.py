@@ -16,9 +16,8 @@ from checker.outcomes import MEMORY_BYTES, Failure, Loaded, Outcome, Skipped
 from checker.protocol import OUTPUT_BYTES
 from checker.report import Place
 from checker.runner import replies
-from checker.runner.launch import Launcher, program_of
-from checker.runner.starting import STARTUP_SECONDS, WorkerFault
-from checker.runner.starting import Confinement as Confinement
+from checker.runner.launch import Launcher
+from checker.runner.starting import STARTUP_SECONDS, Confinement, WorkerFault
 from checker.runner.watchdog import Watchdog
 
 T = TypeVar("T")
@@ -41,7 +40,7 @@ class Job:
 
 class Session:
     def __init__(self, launcher: Launcher, job: Job) -> None:
-        self.launcher, self.job, self.program = launcher, job, program_of(job.source)
+        self.launcher, self.job, self.program = launcher, job, job.source.language.program
         self.resources = contextlib.ExitStack()
         self.output = ""
         self.warnings: list[Failure] = []
@@ -71,12 +70,12 @@ class Session:
         self.output, self.running = "", None
         job = self.job
         self.worker = self.resources.enter_context(self.launcher.worker(job.source, job.confinement))
-        self.watchdog = Watchdog(self.worker.pid, MEMORY_BYTES * 9 // 8, supervised=self.worker.supervised)
+        self.watchdog = Watchdog(self.worker, MEMORY_BYTES * 9 // 8)
         self.resources.callback(self.watchdog.close)
         self.expect_true("ready")
         self.send(
             {
-                "file": str(job.source.path),
+                "file": self.worker.locate(job.source.path),
                 "cells": list(job.source.cells.items()),
                 "skip": [[item.place.file, item.place.line] for item in skip],
                 "hurry": any(item.failure.kind == outcomes.TIMEOUT for item in skip),
@@ -87,6 +86,7 @@ class Session:
                 "memory": MEMORY_BYTES,
                 "barred": job.barred,
                 "allowed": job.allowed,
+                **job.source.job_fields,
             }
         )
         self.expect_true("prepared")
@@ -98,10 +98,8 @@ class Session:
                 f"the worker did not start ({reply.kind if isinstance(reply, Failure) else reply})"
             )
 
-    def call(self, arguments: Mapping[str, object] | Sequence[object]) -> Outcome:
+    def call(self, arguments: Mapping[str, object]) -> Outcome:
         """`arguments` are named as the exercise names them, and passed in this order."""
-        if not isinstance(arguments, Mapping):
-            arguments = {str(at): value for at, value in enumerate(arguments)}
         self.send({"call": self.program.arguments(arguments)})
         outcome = self.receive("returned", replies.read_outcome)
         return Outcome(failure=outcome) if isinstance(outcome, Failure) else outcome
@@ -165,5 +163,5 @@ def _worth_restarting(failure: Failure, line: Place, earlier: list[Skipped]) -> 
     """A slow experiment is left out, once. An endless loop is reported, and so is a slow import."""
     if failure.kind == outcomes.TIMEOUT:
         waited_before = any(item.failure.kind == outcomes.TIMEOUT for item in earlier)
-        return not waited_before and not re.match(r"(while|import|from)\b", line.code)
-    return len(earlier) < MAX_RESTARTS
+        return not waited_before and not re.match(r"(while|repeat|import|from|library)\b", line.code)
+    return failure.kind != outcomes.DISK and len(earlier) < MAX_RESTARTS

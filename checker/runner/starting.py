@@ -4,8 +4,9 @@ import contextlib
 import os
 import subprocess
 import sys
+import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -33,15 +34,24 @@ class Worker:
     pid: int
     requests: IO[bytes]
     replies: IO[bytes]
-    supervised: bool = False  # Does a template kill it, and all it started, when the job or the checker ends?
+    supervised: bool = False  # Is it killed, with all it started, when the job or the checker ends?
+    overflows: Callable[[], bool] | None = None  # Has it written more than it may?
+    locate: Callable[[Path], str] = str  # Where it finds a file of the submission.
 
 
 class Starter(ABC):
     """Hands out one fresh worker at a time."""
 
-    def __init__(self, program: Program, environment: Mapping[str, str]) -> None:
+    def __init__(self, program: Program) -> None:
         self.program = program
-        self.environment = {**environment, **ONE_THREAD, **program.settings()}
+        self.first_environment: dict[str, str] = {}  # As it was when the process started.
+
+    def inherited(self) -> dict[str, str]:
+        """pytest's variable changes with each test, and so would spoil every spare worker."""
+        return {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
+
+    def environment(self) -> dict[str, str]:
+        return self.inherited() | ONE_THREAD | self.program.settings()
 
     @abstractmethod
     def warm_up(self, libraries: Libraries) -> None:
@@ -56,13 +66,14 @@ class Starter(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def popen(self, command: list[str], channel: Any) -> subprocess.Popen[bytes]:
+    def popen(self, command: list[str], channel: Any, **variables: str) -> subprocess.Popen[bytes]:
+        self.first_environment = self.environment()
         return subprocess.Popen(
             command,
             stdin=channel,
             stdout=channel,
             stderr=subprocess.DEVNULL,
-            env=self.environment,
+            env=self.first_environment | variables,
             start_new_session=True,
         )
 
@@ -70,22 +81,25 @@ class Starter(ABC):
 class Spawner(Starter):
     """Keeps one spare process warm. It works on every platform."""
 
-    def __init__(self, program: Program, environment: Mapping[str, str], *, reused: bool) -> None:
-        super().__init__(program, environment)
+    def __init__(self, program: Program, *, reused: bool) -> None:
+        super().__init__(program)
         self.reused = reused
         self.process: subprocess.Popen[bytes] | None = None
         self.libraries: Libraries = ()
 
     def warm_up(self, libraries: Libraries) -> None:
-        if not self.process or self.process.poll() is not None or libraries != self.libraries:
+        is_alive = self.process and self.process.poll() is None
+        if not is_alive or (libraries, self.environment()) != (self.libraries, self.first_environment):
             self.close()
-            self.process = self.popen(self.program.command(libraries), subprocess.PIPE)
-            self.libraries = libraries
+            command, self.libraries = self.program.command(libraries), libraries
+            # A worker that is killed cannot remove its temporary files.
+            self.temporary = tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True)
+            self.process = self.popen(command, subprocess.PIPE, TMPDIR=self.temporary.name)
 
     @contextlib.contextmanager
     def worker(self, libraries: Libraries, confinement: Confinement | None) -> Iterator[Worker]:
         if confinement:
-            raise WorkerFault("a spawned worker cannot be confined")
+            raise WorkerFault("this sandbox confines nothing")
         self.warm_up(libraries)
         assert self.process
         assert self.process.stdin
@@ -100,6 +114,7 @@ class Spawner(Starter):
     def close(self) -> None:
         if self.process:
             end(self.process)
+            self.temporary.cleanup()
         self.process = None
 
 

@@ -1,6 +1,7 @@
 """Watch a worker from outside, and kill it and all it started when it overruns."""
 
 import contextlib
+import itertools
 import math
 import sys
 import threading
@@ -8,15 +9,17 @@ import time
 
 import psutil
 
-from checker.outcomes import MEMORY, TIMEOUT
+from checker.outcomes import DISK, MEMORY, TIMEOUT
+from checker.runner.starting import Worker
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.025  # A fast disk takes some tens of MB in this time.
+POLLS_PER_WEIGHING = 8  # Finding the family, to add up its memory, is slow.
 
 
 class Watchdog:
-    def __init__(self, pid: int, memory: int, *, supervised: bool) -> None:
-        self.supervised = supervised
-        self.root = psutil.Process(pid)
+    def __init__(self, worker: Worker, memory: int) -> None:
+        self.worker = worker
+        self.root = psutil.Process(worker.pid)
         self.family = {self.root}  # Remembered, because an orphan can no longer be found from the root.
         self.memory = memory
         self.deadline = math.inf
@@ -29,10 +32,13 @@ class Watchdog:
         self.deadline = time.monotonic() + seconds
 
     def watch(self) -> None:
+        polls = itertools.count(1)
         while not self.finished.wait(POLL_SECONDS):
-            if time.monotonic() > self.deadline:
+            if self.worker.overflows and self.worker.overflows():
+                self.reason = DISK
+            elif time.monotonic() > self.deadline:
                 self.reason = TIMEOUT
-            elif self.memory_in_use() > self.memory:
+            elif next(polls) % POLLS_PER_WEIGHING == 0 and self.memory_in_use() > self.memory:
                 self.reason = MEMORY
             else:
                 continue
@@ -59,7 +65,7 @@ class Watchdog:
     def close(self) -> None:
         self.finished.set()
         self.thread.join()
-        if not self.supervised:  # Finding the family means reading every process on the machine.
+        if not self.worker.supervised:  # Finding the family means reading every process on the machine.
             self.kill()
         if sys.platform == "win32":  # A process that is still dying keeps its folder from being deleted.
             psutil.wait_procs(list(self.family), timeout=5)

@@ -1,21 +1,22 @@
 """How Python's worker is started and spoken to."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
-from checker.languages.program import Program, python_command
+from checker.languages.program import BOOT, Program, python_command
 
-# Words in a student's file, and what to import for them.
+# Words in a student's file, and what to import for them. statsmodels brings patsy and SciPy with it.
 LIBRARIES = {
     "statsmodels": "statsmodels.formula.api",
-    "statsmodels.api": "statsmodels.api",
-    "patsy": "patsy",
-    "scipy": "scipy.stats",
+    r"statsmodels\.api": "statsmodels.api",
+    r"(?s)\A(?!.*statsmodels).*patsy": "patsy",
+    r"(?s)\A(?!.*statsmodels).*(scipy|simulations)": "scipy.stats",
     "sklearn": "sklearn.linear_model sklearn.model_selection sklearn.metrics sklearn.pipeline",
-    "matplotlib": "matplotlib.pyplot",
-    "seaborn": "matplotlib.pyplot seaborn",
-    "simulations": "scipy.special",
+    r"matplotlib|seaborn|\.(plot|hist|boxplot)\b": "matplotlib.pyplot",
+    "seaborn": "seaborn",
 }
 SETTINGS = {
     "MPLBACKEND": "agg",
@@ -28,10 +29,13 @@ SETTINGS = {
 
 class PythonProgram(Program):
     def libraries(self, text: str) -> list[str]:
-        return [module for word, modules in LIBRARIES.items() if word in text for module in modules.split()]
+        return [modules for pattern, modules in LIBRARIES.items() if re.search(pattern, text)]
 
     def command(self, libraries: Sequence[str]) -> list[str]:
         return python_command("checker.worker.python.main", *libraries)
+
+    def container_command(self, libraries: Sequence[str], root: PurePosixPath) -> list[str]:
+        return ["python3", "-P", "-c", BOOT, str(root), "checker.worker.python.main", *libraries]
 
     def template_command(self) -> list[str]:
         return python_command("checker.worker.python.template")

@@ -1,10 +1,14 @@
 """How R's worker is started and spoken to."""
 
+import functools
+import os
 import re
+import subprocess
 from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from checker.languages.program import ROOT, Program
+from checker.languages.program import ROOT, Program, python_command
 from checker.languages.r.installation import rscript
 from checker.languages.r.literals import literal
 
@@ -21,20 +25,56 @@ PACKAGE = r"[A-Za-z][A-Za-z0-9.]{1,60}"
 USES = re.compile(rf"""\b(?:library|require|requireNamespace)\(\s*["']?({PACKAGE})|(?<![\w.])({PACKAGE})::""")
 LISTED = re.compile(r"\bp_load\(([^()]*)\)")
 MAX_PACKAGES = 30
+# `here` fixes the project's folder as it loads, which is before the student's folder is known.
+NOT_PRELOADED = {"base", "stats", "utils", "here"}
+MOST_SHARED = ["tidyverse", "dplyr"]
+ASK_FOLDERS = "writeLines(c(R.home(), R.home('etc'), R.home('share'), .libPaths()))"
 
 
 class RProgram(Program):
+    debian_packages = (
+        "r-base-core",
+        "r-recommended",
+        "r-cran-tidyverse",
+        "r-cran-data.table",
+        "r-cran-rsample",
+    )
+
     def libraries(self, text: str) -> list[str]:
         code = re.sub(r"#.*", "", text)
         names = {attached or qualified for attached, qualified in USES.findall(code)}
         names |= set(re.findall(PACKAGE, " ".join(LISTED.findall(code))))
-        return sorted(names - {"base", "stats", "utils"})[:MAX_PACKAGES]
+        shared = [name for name in MOST_SHARED if name in names]
+        return [*shared, *sorted(names - NOT_PRELOADED - set(shared))][:MAX_PACKAGES]
 
     def command(self, libraries: Sequence[str]) -> list[str]:
         return [str(rscript()), *OPTIONS, str(WORKER / "main.R"), *libraries]
 
+    def container_command(self, libraries: Sequence[str], root: PurePosixPath) -> list[str]:
+        return ["Rscript", *OPTIONS, f"{root}/checker/worker/r/main.R", *libraries]
+
+    def template_command(self) -> list[str] | None:
+        """`R CMD` sets the variables that R needs. Only an R that was built by hand lacks the library."""
+        home = self.folders()[0]
+        if not (library := home / "lib" / "libR.so").is_file():
+            return None
+        embedded = python_command("checker.worker.r.embedded", str(library), *OPTIONS)
+        return [str(home / "bin" / "R"), "CMD", *embedded]
+
     def settings(self) -> dict[str, str]:
         return SETTINGS
+
+    def private_settings(self) -> dict[str, str]:
+        """A user's .Renviron may hold passwords. Without a time zone, R would run a program to find one."""
+        libraries = os.pathsep.join(map(str, self.folders()[3:]))
+        return {"R_ENVIRON_USER": os.devnull, "R_LIBS": libraries, "TZ": "UTC"}
+
+    def installation(self) -> list[Path]:
+        return self.folders()
+
+    def folders(self) -> list[Path]:
+        chosen = frozenset(item for item in os.environ.items() if item[0].startswith(("R_", "HOME")))
+        return _folders(rscript(), chosen)
 
     def request(self, message: Mapping[str, Any]) -> bytes:
         return literal(message).encode() + b"\n"
@@ -43,3 +83,11 @@ class RProgram(Program):
         from checker.languages.r.arguments import in_r
 
         return in_r(named)
+
+
+@functools.cache
+def _folders(rscript: Path, _variables: object) -> list[Path]:
+    """R's home, its settings, its shared files, and then its libraries."""
+    command = [str(rscript), "--default-packages=NULL", *OPTIONS, "-e", ASK_FOLDERS]
+    said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
+    return [Path(os.fsdecode(line)) for line in said.splitlines()]

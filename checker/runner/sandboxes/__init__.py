@@ -6,6 +6,9 @@ from typing import ClassVar
 from checker.languages.program import Program
 from checker.runner.starting import Starter
 
+OWN_PACKAGES = ["checker", "exercises", "simulations", "templates"]
+OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
+
 
 class Sandbox(ABC):
     """A plain value, so that it can be handed to each process that grades."""

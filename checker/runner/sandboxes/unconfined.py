@@ -18,5 +18,5 @@ class Unconfined(Sandbox):
         """Fork on Linux. Windows cannot, and macOS's own libraries are not safe after a fork."""
         forks = sys.platform == "linux" and os.environ.get("HELDOUT_START") != "spawn"
         if forks and program.template_command():
-            return Forker(program, os.environ)
-        return Spawner(program, os.environ, reused=reused)
+            return Forker(program)
+        return Spawner(program, reused=reused)

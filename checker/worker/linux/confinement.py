@@ -47,8 +47,8 @@ def unavailable_reason() -> str | None:
     return system_calls.unavailable_reason()
 
 
-def confine(scratch: Path, hidden: Sequence[Path]) -> None:
-    """Leave this process, for good, able to compute, to read its libraries and to write in `scratch`.
+def confine(scratch: Path, hidden: Sequence[Path], readable: Sequence[Path] = ()) -> None:
+    """Leave this process, for good, able to compute, to read its libraries and `readable`, and to write in `scratch`.
 
     Files under `hidden` are unreadable even among the libraries, and open descriptors keep working.
     If this raises, the process may be only partly confined and must not run the submission.
@@ -66,7 +66,7 @@ def confine(scratch: Path, hidden: Sequence[Path]) -> None:
 
     _limit_files()
     call_libc("prctl", SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    granted = _restrict_files(scratch, import_path, hidden)
+    granted = _restrict_files(scratch, import_path, hidden, readable)
     call_libc("capset", struct.pack("Ii", CAPABILITY_VERSION_3, 0), bytes(24))
     system_calls.restrict()
     # Some network file systems lose Landlock's grants. Fail here, not in a student's import.
@@ -90,7 +90,9 @@ def _landlock_version() -> int:
     return call_libc("syscall", CREATE_RULESET, 0, 0, ASK_VERSION)
 
 
-def _restrict_files(scratch: Path, import_path: list[Path], hidden: list[Path]) -> set[Path]:
+def _restrict_files(
+    scratch: Path, import_path: list[Path], hidden: list[Path], more: Sequence[Path]
+) -> set[Path]:
     """Apply Landlock, and return the paths that were granted anything."""
     # Version 1 refuses every move between folders, and has no right that would permit one.
     move = MOVE_BETWEEN_DIRS if _landlock_version() > 1 else 0
@@ -98,7 +100,7 @@ def _restrict_files(scratch: Path, import_path: list[Path], hidden: list[Path]) 
     grants = [
         (scratch, read | WRITE_FILE | MAKE_FILE | MAKE_DIR | REMOVE_FILE | REMOVE_DIR | move),
         (Path(os.devnull), READ_FILE | WRITE_FILE),
-        *((path, read) for path in _readable(import_path, hidden)),
+        *((path, read) for path in _readable(import_path, hidden, more)),
         # Python lists a folder to import from it.
         *((entry, READ_DIR) for entry in import_path if _is_library(entry) or not _within(entry, hidden)),
     ]
@@ -129,10 +131,10 @@ def _grant(ruleset: int, path: Path, rights: int) -> bool:
     return bool(rights)
 
 
-def _readable(import_path: list[Path], hidden: list[Path]) -> Iterator[Path]:
+def _readable(import_path: list[Path], hidden: list[Path], more: Sequence[Path]) -> Iterator[Path]:
     """Installed libraries, even in an environment inside a hidden folder, and other importable code."""
     installation = [Path(root, part) for root in (sys.prefix, sys.base_prefix) for part in ("lib", "share")]
-    libraries = {Path(path).resolve() for path in (*SYSTEM_PATHS, *installation)}
+    libraries = {Path(path).resolve() for path in (*SYSTEM_PATHS, *installation, *more)}
     for entry in import_path:
         if _is_library(entry):
             libraries.add(entry)

@@ -2,6 +2,7 @@
 
 The list says what is allowed, so a call that a later kernel adds is refused. Left out on purpose: new
 sockets, processes and programs, tracing, priorities, IPC, keyrings, links and changes to files' metadata.
+So is whatever could hold a file open out of the checker's sight, and so outside the scratch folder's quota.
 """
 
 import ctypes
@@ -14,10 +15,10 @@ from collections.abc import Iterator
 LIBSECCOMP = "libseccomp.so.2"
 ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile copy_file_range
-    close close_range dup dup2 dup3 pipe pipe2 flock fsync fdatasync ftruncate fadvise64
+    close dup dup2 dup3 pipe pipe2 flock fsync fdatasync ftruncate fadvise64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    sendto sendmsg recvfrom recvmsg shutdown getsockname getpeername getsockopt
+    sendto recvfrom recvmsg shutdown getsockname getpeername getsockopt
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd2
     brk mmap munmap mremap mprotect madvise msync mbind get_mempolicy membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu exit exit_group
@@ -30,7 +31,7 @@ ALLOWED = """
 # From seccomp.h and the kernel's headers; the same on x86_64 and aarch64.
 ALLOW, RETURN_ERRNO, MASKED_EQUAL = 0x7FFF0000, 0x00050000, 7
 SET_SECCOMP, FILTER_MODE = 22, 2
-CLONE_THREAD, UNIX_FAMILY, STREAM, SOCKET_TYPE = 0x10000, 1, 1, 0xF
+THREAD_SHARING_FILES, UNIX_FAMILY, STREAM, SOCKET_TYPE = 0x10400, 1, 1, 0xF
 SET_FLAGS = 4
 # Duplicate, read and set flags, lock. Others can have the kernel signal another process.
 FCNTL_COMMANDS = (0, 1030, 1, 2, 3, 5, 6, 7)
@@ -119,7 +120,7 @@ def _rules() -> Iterator[tuple[int, str, list[Condition]]]:
     # asyncio needs a pair of sockets. A stream, unlike a datagram, can reach only its other end.
     yield ALLOW, "socketpair", [_argument(0, UNIX_FAMILY), _argument(1, STREAM, mask=SOCKET_TYPE)]
     # Threads only. seccomp cannot see clone3's flags; told that it is missing, the C library uses clone.
-    yield ALLOW, "clone", [_argument(0, CLONE_THREAD, mask=CLONE_THREAD)]
+    yield ALLOW, "clone", [_argument(0, THREAD_SHARING_FILES, mask=THREAD_SHARING_FILES)]
     yield RETURN_ERRNO | errno.ENOSYS, "clone3", []
     # These do nothing and report success, so that shutil.copy works in the scratch folder.
     for name in "chmod", "fchmod", "fchmodat":

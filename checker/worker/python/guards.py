@@ -100,15 +100,6 @@ def end_with(checker: int) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def cap_memory(limit: int) -> None:
-    """Turn a runaway allocation into a MemoryError. Elsewhere the checker watches from outside."""
-    if sys.platform == "linux":
-        import resource
-
-        with contextlib.suppress(ValueError):  # A lower limit is already in force.
-            resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-
-
 class _Gate:
     def __init__(self, barred: Sequence[str], allowed: Sequence[str]) -> None:
         self.barred, self.allowed = barred, allowed

@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from checker import protocol
+from checker.worker.memory import cap_memory
 from checker.worker.python import guards
 from checker.worker.python.loading import Loader, describe
 
@@ -87,7 +88,7 @@ def prepare(job: dict[str, Any], channel: Channel) -> None:
     sys.dont_write_bytecode = True  # Leave nothing in the student's folder.
     np.random.seed()  # Every fork starts from the template's state.
     faulthandler.enable(channel.replies)
-    guards.cap_memory(job["memory"])
+    cap_memory(job["memory"])
     guards.bar_imports(job["barred"], job["allowed"])
 
     def give_up() -> NoReturn:

@@ -17,9 +17,9 @@ def main(*libraries: str) -> None:
     serve_and_exit(requests, replies)
 
 
-def preload(modules: Iterable[str]) -> None:
+def preload(libraries: Iterable[str]) -> None:
     gc.disable()  # Imports make many objects and no garbage.
-    for module in ["checker.worker.python.job", *modules]:
+    for module in ["checker.worker.python.job", *" ".join(libraries).split()]:
         # If a library is broken, the student's own import will say so.
         with contextlib.suppress(Exception):
             importlib.import_module(module)

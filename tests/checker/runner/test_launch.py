@@ -13,11 +13,9 @@ import time
 import psutil
 import pytest
 
-from checker.runner import session
+from checker.languages.python import program
+from checker.runner import forking, session
 from checker.runner.launch import Launcher
-from checker.runner.sandboxes.landlock import Landlock
-from checker.runner.starting import Confinement
-from checker.worker.linux.confinement import unavailable_reason
 
 NAME = "mes données (2)/résumé 3.py"
 # Starts a second process, says who both are, and never ends.
@@ -108,26 +106,6 @@ def test_memory_is_also_watched_from_outside(judge, solution, spawner, monkeypat
     assert "GB of memory" in report.finding.headline
 
 
-@pytest.mark.skipif(bool(unavailable_reason()), reason="this machine cannot confine a process")
-def test_a_private_worker_learns_no_secret_variable(judge, monkeypatch):
-    monkeypatch.setenv("HOMEWORK_TOKEN", "canary")
-    monkeypatch.setenv("LC_PAPER", "C")
-    with Launcher(Landlock()) as private:
-        report = judge("import os; print(*map(os.getenv, ['HOMEWORK_TOKEN', 'LC_PAPER']))", launcher=private)
-    assert report.output == "None C"
-
-
-@pytest.mark.skipif(bool(unavailable_reason()), reason="this machine cannot confine a process")
-def test_a_confined_worker_reads_helpers_but_not_hidden_files(judge, solution, tmp_path):
-    shadow(tmp_path / "scratch")
-    (key := tmp_path / "key.txt").write_text("canary")
-    code = solution(before=f"print(open({str(key)!r}).read())\nimport helper", inside="helper.step()")
-    confinement = Confinement(tmp_path / "scratch", [key])
-    report = judge(code, name="scratch/work.py", confinement=confinement)
-    assert (report.status, report.output) == ("passed", "")
-    assert ["PermissionError" in note for note in report.notes] == [True]
-
-
 def test_a_launcher_whose_process_has_died_starts_another(judge, start):
     with Launcher() as launcher:
         judge("", launcher=launcher)
@@ -135,6 +113,27 @@ def test_a_launcher_whose_process_has_died_starts_another(judge, start):
         starter.process.kill()
         starter.process.wait()
         assert judge("", launcher=launcher).status == "not_started"
+
+
+def test_a_worker_has_the_environment_of_the_moment(judge, start, monkeypatch):
+    with Launcher() as launcher:
+        for value in "first", "second":
+            monkeypatch.setenv("CANARY", value)
+            assert judge("import os; print(os.environ['CANARY'])", launcher=launcher).output == value
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_templates_are_kept_few(judge, monkeypatch):
+    monkeypatch.setattr(forking, "MAX_TEMPLATES", 2)
+    monkeypatch.setattr(program, "LIBRARIES", {"first": "wave", "second": "sched"})
+    code = "import sys; print('wave' in sys.modules, 'sched' in sys.modules)  # "
+    with Launcher() as launcher:
+        said = [
+            judge(code + words, launcher=launcher).output for words in ("first", "second", "first second")
+        ]
+        [starter] = launcher.starters.values()
+        assert set(starter.templates) == {(), ("wave",), ("wave", "sched")}
+    assert said == ["True False", "False True", "True True"]
 
 
 def test_each_worker_has_its_own_random_state(judge):

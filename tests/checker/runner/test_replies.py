@@ -17,7 +17,8 @@ from checker import authoring, protocol
 from checker.authoring import ByName, Case, Flag, Label, Name, Number
 from checker.authoring.quantities import Misfit
 from checker.checking.submission import check_file
-from checker.languages.documents import Source
+from checker.languages import LANGUAGES
+from checker.languages.documents import Document, Source
 from checker.runner import replies
 from checker.runner.starting import Worker
 
@@ -27,7 +28,7 @@ quick = settings(
     max_examples=40,
     suppress_health_check=list(HealthCheck),
 )
-SOURCE = Source(Path("café.py").absolute(), {"café.py": "first\nsecond"})
+SOURCE = Source(Path("café.py").absolute(), LANGUAGES["python"], {"café.py": "first\nsecond"}, Document([]))
 FUNCTION = {"parameters": ["data"], "fits": True, "place": ["work.py", 1, ""]}
 LOADED = {"skipped": [], "empty": False, "functions": [], "function": FUNCTION}
 
