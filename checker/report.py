@@ -136,11 +136,13 @@ class Report:
     choice: Choice | None = None
     explanation: Explanation | None = None
     language: str = "python"
+    second: Finding | None = None  # The less basic of two mistakes.
     slip: str = ""  # A few words that are the same for alike slips with no name.
     fits: FitMap | None = None
     page: str | None = None
     # These are for the student's own page and hints, and are not in the JSON.
     repair: str = ""
+    definition: Place | None = None
     cells: dict[str, str] = field(default_factory=dict)
     plots: list[Plot] = field(default_factory=list)
 
@@ -154,7 +156,7 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         record = dataclasses.asdict(dataclasses.replace(self, plots=[]))
-        del record["plots"], record["repair"], record["cells"]
+        del record["plots"], record["repair"], record["definition"], record["cells"]
         return {"version": FORMAT_VERSION, **record}
 
 

@@ -1,6 +1,7 @@
 """Fixtures that judge a piece of code as a student's file, on one warm template."""
 
 import functools
+import os
 import textwrap
 
 import pytest
@@ -8,18 +9,20 @@ import pytest
 from checker.checking.drawing import draw_case_set
 from checker.checking.submission import check_file
 from checker.packs.pack import find_pack
-from checker.runner.launch import launch
+from checker.runner.launch import Launcher
+
+os.environ["HELDOUT_WARM"] = "0"  # Only its own tests leave a warm checker behind.
 
 
 @pytest.fixture(scope="session")
 def launcher():
-    with launch(["statsmodels.formula.api"]) as warm:
+    with Launcher() as warm:
         yield warm
 
 
 @pytest.fixture(scope="session")
 def case_set():
-    """`paper(3)` is exercise 3 with its practice cases."""
+    """`case_set(3)` is exercise 3 with its practice cases."""
     return functools.cache(lambda number: draw_case_set(find_pack().task(number)))
 
 

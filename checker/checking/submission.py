@@ -127,7 +127,7 @@ class _Check:
 
     def examine(self, loaded: Loaded) -> None:
         report, failures = self.report, self.failures
-        failures.skipped = loaded.skipped
+        failures.skipped, report.definition = loaded.skipped, loaded.signature and loaded.signature.place
         if obstacle := failures.why_uncallable(loaded):
             report.status, report.finding = obstacle
         else:

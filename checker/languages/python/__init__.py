@@ -73,13 +73,13 @@ class Python(Language):
 
     def missing_name(self, failure: Failure) -> str | None:
         # patsy passes on the NameError of a formula inside an error of its own.
-        missing = re.search(r"name '(\w+)' is not defined", failure.message)
+        missing = re.search(r"(?:\bname|^module '\w+' has no attribute) '(\w+)'", failure.message)
         return missing[1] if missing else None
 
     def cause(self, failure: Failure) -> Cause:
         if failure.kind == "SyntaxError" and NEWER_SYNTAX.search(failure.message):
             return "other_version"
-        return CAUSES.get(failure.kind, "missing_name" if self.missing_name(failure) else "")
+        return CAUSES.get(failure.kind, "missing_name" if "' is not defined" in failure.message else "")
 
     def header(self, exercise: "Exercise") -> str:
         return listings.header(exercise)

@@ -48,7 +48,7 @@ def test_an_endless_loop_times_out_on_its_line(judge, solution, where):
     report = judge(solution(**{where: STUBBORN}), timeout=0.5)
     assert (report.status, report.score) == ("timeout", 0)
     assert "0.5 seconds" in report.finding.headline
-    assert report.finding.places[-1].code in [line.strip() for line in STUBBORN.split("\n")]
+    assert report.finding.places[0].code in [line.strip() for line in STUBBORN.split("\n")]
 
 
 def test_an_endless_loop_in_compiled_code_times_out_on_its_line(judge, solution):
@@ -276,8 +276,8 @@ def test_a_file_is_read_as_python_reads_it(judge, solution, encoding, newline, t
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [("x = 1".encode("utf-16"), "UTF-8"), (b"\n\n# caf\xe9", "UTF-8"), (b"#" * 2_000_001, "limit of 2 MB")],
-    ids=["utf-16", "latin-1", "huge"],
+    [(b"PK\3\4\0\0", "UTF-8"), (b"#" * 2_000_001, "limit of 2 MB")],
+    ids=["binary", "huge"],
 )
 def test_a_file_that_cannot_be_read_says_why(judge, content, words):
     report = judge(content)

@@ -83,7 +83,7 @@ def test_beginners_errors(judge, solution, line, hint):
 
 def test_a_return_at_the_left_edge_is_a_syntax_error(judge, solution):
     report = judge(solution().replace("    return", "return"))
-    assert (report.status, report.finding.places[-1].code[:6]) == ("error", "return")
+    assert (report.status, report.finding.places[0].code[:6]) == ("error", "return")
     assert "Indent that line" in report.finding.advice
 
 

@@ -39,8 +39,8 @@ def test_magics_and_shell_lines_neither_run_nor_stop_it(judge_cells, solution, t
 
 def test_a_broken_cell_is_skipped_with_a_note(judge_cells, solution):
     report = judge_cells("print('ran')\nx = (", solution(), "1 / 0")
-    assert (report.status, report.output) == ("passed", "")
-    assert [note.split("`")[1] for note in report.notes] == ["cell 2", "cell 4, line 1"]
+    assert (report.status, report.output) == ("passed", "ran")
+    assert [note.split("`")[1] for note in report.notes] == ["cell 2, line 2", "cell 4, line 1"]
 
 
 def test_the_last_definition_wins(judge_cells, solution):
@@ -50,7 +50,7 @@ def test_the_last_definition_wins(judge_cells, solution):
 
 def test_a_broken_last_definition_is_what_needs_mending(judge_cells):
     report = judge_cells(STARTER, BROKEN)
-    assert (report.status, str(report.finding.places[-1]), report.notes) == ("error", "cell 3, line 2", [])
+    assert (report.status, str(report.finding.places[0]), report.notes) == ("error", "cell 3, line 2", [])
 
 
 def test_a_pass_says_when_it_rests_on_an_earlier_definition(judge_cells, solution):
@@ -65,14 +65,14 @@ def test_errors_name_the_cell(judge_cells, line, status):
     report = judge_cells(helper, "def grouped_cv(*given):\n    step()", timeout=0.5)
     assert report.status == status
     assert [(str(place), place.code) for place in report.finding.places] == [
-        ("cell 3, line 2", "step()"),
         ("cell 2, line 3", line),
+        ("cell 3, line 2", "step()"),
     ]
 
 
 def test_an_import_in_a_broken_cell_is_traced(judge_cells):
-    report = judge_cells("import numpy as np\nprint 'x'", "def grouped_cv(*given): np.zeros(1)")
-    assert str(report.finding.places[-1]) == "cell 2, line 2"
+    report = judge_cells("x = 1\nimport numpy as np:", "def grouped_cv(*given): np.zeros(1)")
+    assert str(report.finding.places[0]) == "cell 2, line 2"
 
 
 def test_a_notebook_renamed_as_a_script_is_still_a_notebook(judge, solution):

@@ -79,7 +79,7 @@ def test_a_choice_is_read_as_students_type_it(source, status):
         'EXPLANATION = """\nOne.\nTwo.\n\nif __name__ == "__main__":\n    print("""x""")',
         'EXPLANATION = "One.\nTwo."',
         'EXPLANATION = """\n\n"""\nOne.\nTwo.',
-        'Explaination = \u201cOne.\nTwo.\u201d',
+        "Explaination = \u201cOne.\nTwo.\u201d",
         'def broken(:\nEXPLANATION = "One.\\nTwo."\n',
     ],
 )
@@ -128,7 +128,9 @@ A, B = 'ANSWER = "a"\n', 'ANSWER = "b"\n'
 
 def letters_of(text, name):
     source = source_of(text, name)
-    found = [written.own_answers(source, n, own, lambda: ["one", "two"]) for n, own in [(1, "one"), (2, "two")]]
+    found = [
+        written.own_answers(source, n, own, lambda: ["one", "two"]) for n, own in [(1, "one"), (2, "two")]
+    ]
     return [own if own is None else own[-1].text if own else "" for own in found]
 
 

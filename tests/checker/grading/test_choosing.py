@@ -56,7 +56,9 @@ def test_different_answers_are_not_guessed_between(tmp_path, names):
 def test_a_real_starter_never_rivals_the_work(tmp_path, language, in_notebook):
     task = find_pack().task(5)
     files = {
-        task.stem + (one.notebook_suffix if kind else one.script_suffix): one.starter(task, task.load(), notebook=kind)
+        task.stem + (one.notebook_suffix if kind else one.script_suffix): one.starter(
+            task, task.load(), notebook=kind
+        )
         for one in LANGUAGES.values()
         for kind in (False, True)
     }

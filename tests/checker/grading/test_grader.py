@@ -24,7 +24,11 @@ CHOICE, WHY = 'ANSWER = "d"\n', 'EXPLANATION = "The fit has seen those rows."\n'
 
 def notebook(*cells, ran=None):
     saved = [
-        {"cell_type": "markdown" if cell.startswith(">") else "code", "source": cell, "execution_count": count}
+        {
+            "cell_type": "markdown" if cell.startswith(">") else "code",
+            "source": cell,
+            "execution_count": count,
+        }
         for cell, count in zip(cells, ran or [None] * len(cells), strict=True)
     ]
     return json.dumps({"nbformat": 4, "cells": saved})
@@ -40,7 +44,10 @@ def grade(tmp_path_factory, launcher):
         grader = Grader(Rules(find_pack(pack), {number: 77}, 20, None), tmp_path_factory.mktemp("work"))
         grader.launcher = launcher
         sent = SimpleNamespace(
-            folder=folder, _folder=folder, left_behind=(), copy_to=lambda to: shutil.copytree(folder, to, dirs_exist_ok=True)
+            folder=folder,
+            _folder=folder,
+            left_behind=(),
+            copy_to=lambda to: shutil.copytree(folder, to, dirs_exist_ok=True),
         )
         return grader.grade(GradingJob(sent, number, []))
 
@@ -52,7 +59,9 @@ PASSES = {
     "%run": {"a.ipynb": notebook("%run setup_code.py", FUNCTION), "setup_code.py": IMPORT},
     "%run of a notebook": {"a.ipynb": notebook("%run ./set.ipynb", FUNCTION), "set.ipynb": notebook(IMPORT)},
     "%%writefile": {"a.ipynb": notebook("%%writefile folds.py\n" + RIGHT)},
-    "%%writefile, imported": {"a.ipynb": notebook("%%writefile lib.py\n" + IMPORT, "from lib import np", FUNCTION)},
+    "%%writefile, imported": {
+        "a.ipynb": notebook("%%writefile lib.py\n" + IMPORT, "from lib import np", FUNCTION)
+    },
     "from Colab": {"a.py": "!pip install -q numpy\n%matplotlib inline\n" + RIGHT},
     "Python 3.12 below": {"a.py": RIGHT + "d = {'k': 5}; print(f'{d['k']}')\n"},
     "await in the same cell": {"a.ipynb": notebook(RIGHT + "await something()")},
@@ -88,7 +97,12 @@ HELD = {
 }
 FINAL = {
     "the starter": {"exercise_11.py": STARTER},
-    "the workspace": {"exercise_11.py": STARTER, "README.md": "x", "feedback/index.html": "x", "data/a.csv": "x"},
+    "the workspace": {
+        "exercise_11.py": STARTER,
+        "README.md": "x",
+        "feedback/index.html": "x",
+        "data/a.csv": "x",
+    },
     "another exercise's document": {"exercise_11.py": STARTER, "exercise_10.pdf": "%PDF"},
     "a wrong answer and a plot": {"exercise_11.py": WRONG, "plot.png": "x"},
     "a missing import in a script": {"exercise_11.py": FUNCTION},
@@ -130,7 +144,11 @@ def test_no_doubt_is_made_up(grade, files):
 )
 def test_a_slip_in_the_written_parts_loses_nothing(grade, written):
     report = grade({"exercise_05.py": OPTIMISM + written}, 5).report
-    assert (report["score"], report["choice"]["letter"], report["explanation"]["status"]) == (1, "d", "written")
+    assert (report["score"], report["choice"]["letter"], report["explanation"]["status"]) == (
+        1,
+        "d",
+        "written",
+    )
 
 
 @pytest.mark.parametrize(
@@ -138,7 +156,15 @@ def test_a_slip_in_the_written_parts_loses_nothing(grade, written):
     [
         ({"a.py": OPTIMISM + CHOICE, "answers.docx": "x"}, True),
         ({"a.py": OPTIMISM + WHY + "# Answer: d\n"}, True),
-        ({"a.ipynb": notebook(OPTIMISM + CHOICE, "> Flexible curves chase accidents, so fresh students surprise them badly.")}, True),
+        (
+            {
+                "a.ipynb": notebook(
+                    OPTIMISM + CHOICE,
+                    "> Flexible curves chase accidents, so fresh students surprise them badly.",
+                )
+            },
+            True,
+        ),
         ({"a.py": OPTIMISM, "exercise_05.py": CHOICE + WHY}, False),
         ({"a.py": OPTIMISM}, False),
         ({"a.ipynb": PYTHON.starter(find_pack().task(5), find_pack().task(5).load(), notebook=True)}, False),
@@ -159,11 +185,15 @@ def test_written_answers_may_be_elsewhere(grade, files, is_held):
 )
 def test_feedback_never_quotes_the_deciding_cases(grade, tmp_path, body):
     add_exercise(tmp_path / "pack")
-    graded = grade({"a.py": f"def holdout_mae(train, test, formula):\n    {body}\n"}, 1, str(tmp_path / "pack"))
+    graded = grade(
+        {"a.py": f"def holdout_mae(train, test, formula):\n    {body}\n"}, 1, str(tmp_path / "pack")
+    )
     said = json.dumps(graded.report) + graded.feedback
     deciding = deciding_cases(find_pack(str(tmp_path / "pack")).task(1), 77)
     [practice, *unseen] = [deciding.exercise.solution.function(**case.arguments) for case in deciding.cases]
-    secrets = [f"{value:.4f}" for value in unseen] + [str(case.test["final"].sum()) for case in deciding.cases[1:]]
+    secrets = [f"{value:.4f}" for value in unseen] + [
+        str(case.test["final"].sum()) for case in deciding.cases[1:]
+    ]
     assert [secret for secret in secrets if secret in said] == []
     assert f"{practice:.4f}" in said or "ValueError" in said
 

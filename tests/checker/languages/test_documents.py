@@ -7,7 +7,9 @@ from checker.languages.python.statements import pieces_of
 
 
 def lines_run(text):
-    return {number: line for number, line in enumerate(read_chunks(text)[0].get("r", "").split("\n"), 1) if line}
+    return {
+        number: line for number, line in enumerate(read_chunks(text)[0].get("r", "").split("\n"), 1) if line
+    }
 
 
 @pytest.mark.parametrize(
@@ -28,7 +30,9 @@ def test_chunks_that_run_keep_their_lines(text, run):
 
 
 FUNCTION = 'def f(x):\n    """Doc\nstring."""\n    return x\n'
-SCRAPS = st.lists(st.sampled_from([*"\"'()[]:=#\u201c", '"""', "x", "if x", "ANSWER = ", "\nx", "\\U"]), max_size=8)
+SCRAPS = st.lists(
+    st.sampled_from([*"\"'()[]:=#\u201c", '"""', "x", "if x", "ANSWER = ", "\nx", "\\U"]), max_size=8
+)
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
