@@ -9,37 +9,9 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring.cases import Array
-from checker.protocol import Opaque
+from checker.authoring.words import Misfit as Misfit
+from checker.authoring.words import listing as listing
 from checker.report import code
-
-
-class Misfit(Exception):
-    """The result is not of the kind that was asked for. The message says what came and what was wanted."""
-
-
-def describe(value: Any) -> str:
-    match value:
-        case pd.DataFrame():
-            return f"a DataFrame with {len(value)} rows and the columns {listing(value.columns)}"
-        case pd.Series():
-            return f"a Series of {len(value)} values"
-        case np.ndarray():
-            return f"an array of shape {code(value.shape)}"
-        case dict():
-            return f"a dict with the keys {listing(value)}"
-        case list():
-            return f"a list or tuple of {len(value)} items"
-        case Opaque(name):
-            return f"an object of type {code(name)}"
-        case str():
-            return f"the text {code(repr(value), 60)}"
-    return code(value)
-
-
-def listing(names: Any, limit: int = 8) -> str:
-    names = list(names)
-    shown = ", ".join(code(name, 40) for name in names[:limit]) or "(none)"
-    return shown + (", ..." if len(names) > limit else "")
 
 
 def _unwrap(value: Any) -> Any:
@@ -58,12 +30,18 @@ class Quantity(ABC):
 
     @property
     @abstractmethod
-    def wanted(self) -> str: ...
+    def wanted(self) -> str:
+        """It may use a language's own words, as in "a {words.frame}"."""
 
     def read(self, value: Any, what: str) -> Any:
         converted = self.convert(_unwrap(value))
         if converted is None:
-            raise Misfit(f"{what} should be {self.wanted}, but it is {describe(_unwrap(value))}.")
+            raise Misfit(
+                lambda words: (
+                    f"{what} should be {self.wanted.format(words=words)}, but it is "
+                    f"{words.describe(_unwrap(value))}."
+                )
+            )
         return converted
 
     def read_each(self, values: Array, what: str) -> Array:
@@ -96,7 +74,7 @@ class Number(Quantity):
 
     def show(self, value: Any) -> str:
         if math.isnan(value):
-            return "NaN"
+            return "missing"
         return f"{value:.4f}" if abs(value) < 1e9 else f"{value:.4g}"
 
 
@@ -110,10 +88,13 @@ class Name(Quantity):
 
 @dataclass(frozen=True)
 class Flag(Quantity):
-    wanted = "`True` or `False`"
+    wanted = "{words.flag}"
 
     def convert(self, value: Any) -> bool | None:
         return bool(value) if isinstance(value, int | float) and value in (0, 1) else None
+
+    def show(self, value: Any) -> str:
+        return "true" if value else "false"
 
 
 @dataclass(frozen=True)
@@ -134,7 +115,7 @@ class Rows(Quantity):
     """A DataFrame of the student's own choosing."""
 
     free = True
-    wanted = "a DataFrame"
+    wanted = "a {words.frame}"
 
     def convert(self, value: Any) -> pd.DataFrame | None:
         return value if isinstance(value, pd.DataFrame) and value.columns.is_unique else None

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring.cases import Answer, Array, Case
-from checker.authoring.quantities import Misfit, Number, Quantity, Rows, describe, listing
+from checker.authoring.quantities import Number, Quantity, Rows
+from checker.authoring.words import Misfit, listing
 from checker.report import code
 
 RESULT = "The result"
@@ -78,7 +79,7 @@ class ByName(_Declared):
     def read(self, value: Any, case: Case, field: str) -> dict[str, Any]:
         given = [case.arguments[argument] for argument in self.arguments]
         names = [name for item in given for name in ([item] if isinstance(item, str) else item)]
-        found = _pick(_record(value), names, value, code(field), "a dict or Series with the names")
+        found = _pick(_record(value), names, value, code(field), "{words.by_name}")
         return {
             name: self.quantity.read(item, f"{code(field)} for {code(name)}") for name, item in found.items()
         }
@@ -98,7 +99,7 @@ class Record(_Fields):
     """Named fields: a dict, Series, named tuple, dataclass or one-row DataFrame."""
 
     def read(self, value: Any, case: Case, *, partial: bool = False) -> Answer:
-        found = _pick(_record(value), self.declared, value, RESULT, "a dict with the keys", partial)
+        found = _pick(_record(value), self.declared, value, RESULT, "{words.record}", partial)
         return {
             name: kind.read(found[name], case, name)
             if isinstance(kind, ByName)
@@ -120,8 +121,11 @@ class Table(_Fields):
         rows = _table_rows(value, names)
         if rows is None:
             raise Misfit(
-                f"The result should be a table with one row for each of {listing(names)}, named in its index or in "
-                f"a `model` column, and the columns {listing(self.declared)}. It is {describe(value)}."
+                lambda words: (
+                    f"The result should be a table with one row for each of {listing(names)}, named in "
+                    f"{words.row_names} or in a `model` column, and the columns {listing(self.declared)}. "
+                    f"It is {words.describe(value)}."
+                )
             )
         answer: Answer = {}
         for name in names:
@@ -137,7 +141,7 @@ class PerRowTable(_Fields):
 
     def read(self, value: Any, case: Case, *, partial: bool = False) -> Answer:
         fields = self.fields(case)
-        found = _pick(_columns(value), fields, value, RESULT, "a DataFrame with the columns", partial)
+        found = _pick(_columns(value), fields, value, RESULT, "a {words.frame} with the columns", partial)
         return {
             name: fields[name].read_each(_per_row(column, case, code(name)), code(name))
             for name, column in found.items()
@@ -167,8 +171,11 @@ class Frames(_Fields):
                 value[name] for name in (self.declared if value.keys() >= self.declared.keys() else value)
             ]
         if not isinstance(parts, list | tuple) or len(parts) != len(self.declared):
-            wanted = ", ".join(self.declared)
-            raise Misfit(f"The result should be the DataFrames `({wanted})`, but it is {describe(value)}.")
+            raise Misfit(
+                lambda words: (
+                    f"{RESULT} should be {words.frames(self.declared)}, but it is {words.describe(value)}."
+                )
+            )
         return {name: Rows().read(part, code(name)) for name, part in zip(self.declared, parts, strict=True)}
 
 
@@ -183,7 +190,12 @@ def _pick(
     missing = [name for name in names if name not in (found or {})]
     if found is None or (missing and not partial):
         lack = f", without {listing(missing)}" if found else ""
-        raise Misfit(f"{what} should be {wanted} {listing(names)}. It is {describe(value)}{lack}.")
+        raise Misfit(
+            lambda words: (
+                f"{what} should be {wanted.format(words=words)} {listing(names)}. "
+                f"It is {words.describe(value)}{lack}."
+            )
+        )
     return {name: found[name] for name in names if name in found}
 
 
@@ -237,9 +249,7 @@ def _column(value: Any, what: str) -> "pd.Series[Any]":
         return pd.Series(value.ravel())
     if isinstance(value, list):
         return pd.Series(np.fromiter(value, dtype=object, count=len(value)))
-    raise Misfit(
-        f"{what} should be one column of values (a list, array or Series), but it is {describe(value)}."
-    )
+    raise Misfit(lambda words: f"{what} should be {words.column}, but it is {words.describe(value)}.")
 
 
 def _per_row(value: Any, case: Case, what: str) -> Array:

@@ -5,8 +5,9 @@ from pathlib import Path
 from checker.languages.documents import SUFFIXES, Source, read_document
 from checker.languages.language import Language
 from checker.languages.python import Python
+from checker.languages.r import R
 
-LANGUAGES: dict[str, Language] = {language.name: language for language in [Python()]}
+LANGUAGES: dict[str, Language] = {language.name: language for language in [Python(), R()]}
 DEFAULT_LANGUAGE = LANGUAGES["python"]
 CODE_SUFFIXES = tuple(SUFFIXES)  # In lower case.
 

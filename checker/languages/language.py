@@ -13,6 +13,7 @@ from checker.report import Cause
 
 if TYPE_CHECKING:
     from checker.authoring import Case, Exercise
+    from checker.authoring.cases import Answer
     from checker.languages.documents import Document, Source
 
 
@@ -76,6 +77,14 @@ class Language(ABC):
     def adapted(self, case: "Case") -> "Case":
         """The case as this language's contract has it."""
         return case
+
+    def read_result(self, value: Any, exercise: "Exercise", case: "Case") -> "Answer":
+        """It raises Misfit, in this language's words, if the value is not of the kind that was asked for."""
+        return exercise.returns.read(value, case)
+
+    def preview(self, argument: Any) -> str | None:
+        """An argument of a failing case as this language prints it, where that is not as Python does."""
+        return None
 
     # Explaining what went wrong.
 

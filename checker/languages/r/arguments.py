@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from checker.authoring.cases import Case
 from checker.languages.r.literals import MAX_INTEGER, Code, literal, vector
 
 LABELS = ("fold", "folds")
@@ -37,6 +38,15 @@ def adapted(name: str, value: Any) -> Any:
     if name == "seed" and isinstance(value, int):
         return value & MAX_INTEGER
     return value
+
+
+def adapted_case(case: Case) -> Case:
+    """It is kept with the case, so that the answers worked out for it are too."""
+    kept = vars(case)
+    if "in_r" not in kept:
+        kept["in_r"] = case.but(**{name: adapted(name, value) for name, value in case.arguments.items()})
+    found: Case = kept["in_r"]
+    return found
 
 
 def in_r(named: Mapping[str, object]) -> dict[str, Code]:

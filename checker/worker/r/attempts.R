@@ -7,6 +7,7 @@ KINDS <- c(
   timeout = "^reached (elapsed|CPU) time limit",
   MemoryError = "^(vector memory|cons memory|memory exhausted|cannot allocate (vector|memory))",
   RecursionError = "^(evaluation nested too deeply|C stack usage|node stack overflow|protect[(][)]:)",
+  NotImplementedError = "^Put your code in place of this line",
   MissingPackage = "^there is no package called"
 )
 heard <- new.env()
@@ -36,7 +37,15 @@ abandon <- function(kind, message = "") {
 describe <- function(error, places) {
   message <- message_of(error)
   kind <- c(names(KINDS)[vapply(KINDS, grepl, NA, message)], "Error")[1]
+  if (kind == "RecursionError") places <- places_of_recursion() # R leaves no room to look at the calls.
   list(kind = kind, message = message, places = places)
+}
+
+places_of_recursion <- function() {
+  functions <- loaded$definitions[own_functions()]
+  calls_itself <- function(name, fun) name %in% all.names(body(fun)) && !is.null(attr(fun, "srcref"))
+  recursive <- functions[as.logical(Map(calls_itself, names(functions), functions))]
+  if (length(recursive) == 1) list(place_of(attr(recursive[[1]], "srcref"))) else list()
 }
 
 # The tidyverse wraps a condition in others, which only say where it happened.

@@ -26,13 +26,13 @@ run_statement <- function(statement, envir) {
   send(running = statement$place)
   code <- structure(as.expression(statement$code), srcref = list(statement$reference))
   failure <- attempt(eval(code, envir))$error
-  end_if_fatal(failure)
-  if (identical(failure$kind, "CheckerCall")) {
-    loaded$called_checker <- TRUE
-  } else if (!is.null(failure) && !(loaded$called_checker && failure$kind == "Error")) {
-    # Lines that use a loaded case are scratch work too, and need no note.
+  if (!is.null(failure)) {
     failure$places <- unique(c(list(statement$place), failure$places))
-    skip(statement, failure)
+    end_if_fatal(failure)
+    loaded$called_checker <- loaded$called_checker || failure$kind == "CheckerCall"
+    # Lines that use a loaded case are scratch work too, and need no note.
+    uses_case <- loaded$called_checker && failure$kind != "MissingPackage"
+    if (!uses_case) skip(statement, failure)
   }
   remember(c(setdiff(statement$binds, "*"), job$`function`))
 }

@@ -1,0 +1,136 @@
+# Heldout in the R console. This file only calls the program `check`, so there is no package to install.
+#
+#   check(3)        check exercise 3, as it is saved     check()          your progress, and what is next
+#   hint(3)         one more hint                        show_task(3)     the task
+#   load_case(3)    arguments to try your function on    solution(3)      a solution
+#   start_again(3)  put the starter back, and keep a copy of your work
+local({
+  sourced <- Filter(is.character, lapply(sys.frames(), function(frame) frame$ofile))
+  sourced <- Filter(function(file) basename(file) == "heldout.R" && file.exists(file), sourced)
+  root <- normalizePath(if (length(sourced)) dirname(sourced[[length(sourced)]]) else ".", "/")
+  known <- new.env()
+
+  # RStudio does not always have the terminal's PATH, and this folder may have been made on another computer.
+  candidates <- function() {
+    notes <- list.files(file.path(root, ".heldout"), "^installed-", full.names = TRUE)
+    noted <- unlist(lapply(notes[order(file.mtime(notes), decreasing = TRUE)], readLines, encoding = "UTF-8"))
+    home <- Sys.getenv(if (.Platform$OS.type == "windows") "USERPROFILE" else "HOME")
+    programs <- c(Sys.which("check"), file.path(home, ".local", "bin", c("check", "check.exe")))
+    places <- c(".venv/bin/python", ".venv/Scripts/python.exe", "*conda3/bin/python", "*conda3/python.exe")
+    pythons <- c(Sys.which(c("python3", "python", "py")), Sys.glob(outer(c(root, home), places, file.path)))
+    as_module <- function(python) c(python, "-P", "-m", "checker")
+    every <- c(lapply(noted, as_module), as.list(programs), lapply(pythons, as_module))
+    Filter(function(command) file.exists(command[1]), unname(every))
+  }
+
+  program <- function() {
+    is_heldout <- function(command) any(grepl("heldout", output_of(command, "--version"), ignore.case = TRUE))
+    if (is.null(known$program)) known$program <- Find(is_heldout, candidates())
+    if (is.null(known$program)) {
+      stop(
+        "Heldout cannot be found on this computer. Install it as your course says. If it is installed, open a ",
+        "terminal in which `check` works, go to ", root, " and type `check init` there, once.",
+        call. = FALSE
+      )
+    }
+    known$program
+  }
+
+  # The checker uses this very R, with the same packages.
+  output_of <- function(command, arguments) {
+    settings <- c(
+      HELDOUT_CONSOLE = "r", HELDOUT_RSCRIPT = Sys.glob(file.path(R.home("bin"), "Rscript*"))[1],
+      R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep),
+      PYTHONIOENCODING = "utf-8", COLUMNS = min(getOption("width"), 100), NO_COLOR = "1"
+    )
+    before <- Sys.getenv(names(settings), NA)
+    folder <- setwd(root)
+    on.exit({
+      setwd(folder)
+      Sys.unsetenv(names(settings))
+      if (!all(is.na(before))) do.call(Sys.setenv, as.list(before[!is.na(before)]))
+    })
+    do.call(Sys.setenv, as.list(settings))
+    lines <- tryCatch(
+      suppressWarnings(system2(command[1], shQuote(c(command[-1], arguments)), stdout = TRUE, stderr = TRUE)),
+      error = function(error) structure(conditionMessage(error), status = 3L)
+    )
+    Encoding(lines) <- "UTF-8"
+    lines
+  }
+
+  run <- function(...) {
+    lines <- output_of(program(), c(...))
+    if (identical(attr(lines, "status"), 2L)) {
+      stop(sub("^Error: ", "", paste(lines, collapse = "\n")), call. = FALSE)
+    }
+    lines
+  }
+
+  whole <- function(number) {
+    if (missing(number) || length(number) != 1 || !grepl("^[0-9]+$", format(number, scientific = FALSE))) {
+      stop("Give a whole number, as in check(3) or load_case(3, case = 2).", call. = FALSE)
+    }
+    format(number, scientific = FALSE)
+  }
+
+  option <- function(name, number) if (!is.null(number)) c(name, whole(number))
+
+  save_documents <- function() {
+    if (exists(".rs.api.documentSaveAll")) try(get(".rs.api.documentSaveAll")(), silent = TRUE)
+  }
+
+  # RStudio's viewer shows only what is in R's temporary folder.
+  view <- function(page) {
+    if (is.function(getOption("viewer")) && file.exists(file.path(root, "feedback", page))) {
+      file.copy(file.path(root, "feedback"), tempdir(TRUE), recursive = TRUE)
+      getOption("viewer")(file.path(tempdir(), "feedback", page))
+    }
+  }
+
+  page_of <- function(number) sprintf("exercise_%02d.html", as.integer(number))
+
+  check <- function(number, file = NULL, seed = NULL, timeout = NULL) {
+    save_documents()
+    if (missing(number)) {
+      writeLines(run("list"))
+      view("index.html")
+      return(invisible())
+    }
+    if (!is.null(file)) file <- normalizePath(file, mustWork = FALSE)
+    lines <- run("exercise", whole(number), file, option("--seed", seed), option("--timeout", timeout))
+    writeLines(lines)
+    view(page_of(number))
+    invisible(is.null(attr(lines, "status")))
+  }
+
+  hint <- function(number) writeLines(run("hint", whole(number)))
+
+  show_task <- function(number) writeLines(run("show", whole(number)))
+
+  solution <- function(number) {
+    question <- "Show the solution? If you have not passed yet, your page will note that you looked."
+    number <- whole(number)
+    if (!interactive() || isTRUE(utils::askYesNo(question, FALSE))) writeLines(run("solution", number, "--yes"))
+  }
+
+  start_again <- function(number) {
+    save_documents()
+    writeLines(run("reset", whole(number)))
+  }
+
+  load_case <- function(number, case = 1, seed = NULL) {
+    lines <- run("case", whole(number), "--language", "r", option("--case", case), option("--seed", seed))
+    code <- grep("^structure[(]", lines, value = TRUE)
+    if (!length(code)) stop(paste(lines, collapse = "\n"), call. = FALSE)
+    arguments <- eval(str2lang(code), baseenv())
+    list2env(arguments, parent.frame())
+    message("Made for exercise ", number, ": ", paste(names(arguments), collapse = ", "))
+    invisible(arguments)
+  }
+
+  # On the search path, rm(list = ls()) does not remove them.
+  if ("heldout" %in% search()) detach("heldout")
+  commands <- mget(c("check", "hint", "show_task", "solution", "start_again", "load_case"), environment())
+  attach(commands, name = "heldout", warn.conflicts = FALSE)
+})
