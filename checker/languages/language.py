@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from checker.errors import InputError
 from checker.languages.program import Program
 from checker.outcomes import Failure
 from checker.packs.pack import Task
@@ -67,6 +68,10 @@ class Language(ABC):
     @abstractmethod
     def definition_pattern(self, function: str) -> str:
         """A regular expression for the start of a definition, to notice one in prose or in a comment."""
+
+    def work_in(self, source: "Source", function: str) -> str:
+        """The part of a document that a check depends on."""
+        return source.text
 
     def job_fields(self, source: "Source") -> dict[str, Any]:
         """Whatever the worker needs to load this file, besides its cells."""
@@ -132,6 +137,18 @@ class Language(ABC):
     def command(self, verb: str, number: int) -> str:
         """What a student types to `exercise`, `hint`, `show`, `solution` or `reset`."""
         return f"check {verb} {number}"
+
+    def first_steps(self, *, notebook: bool) -> str:
+        """For a workspace's README: a numbered list in Markdown, with {file} and {number} to fill in."""
+        return ""
+
+    def handout_files(self, task: Task) -> dict[str, str]:
+        """What a student's copy of a private exercise holds beside its module, by suffix."""
+        return {}
+
+    def case_code(self, arguments: Mapping[str, Any]) -> str:
+        """Code whose value is these arguments, for a `load_case` that cannot import the checker."""
+        raise InputError(f"In {self.title}, call `load_case` in your code.")
 
     def workspace_files(self, root: Path) -> dict[str, str]:
         """What a workspace holds besides the starters, by relative path."""

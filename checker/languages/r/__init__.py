@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from checker.languages.r import listings, reading
 from checker.languages.r.content import content_of
 from checker.languages.r.hints import hint_for
 from checker.languages.r.program import RProgram
-from checker.languages.r.project import project_files
+from checker.languages.r.project import FIRST_STEPS, project_files
 from checker.outcomes import EXIT, GARBLED, Failure
 from checker.packs.pack import Task
 from checker.report import Cause
@@ -110,6 +111,16 @@ class R(Language):
         if os.environ.get("HELDOUT_CONSOLE") == self.name:
             return f"{IN_CONSOLE.get(verb, verb)}({number})"
         return super().command(verb, number)
+
+    def first_steps(self, *, notebook: bool) -> str:
+        return FIRST_STEPS
+
+    def handout_files(self, task: Task) -> dict[str, str]:
+        text = content_of(task).without_answers()
+        return {self.script_suffix: text} if text else {}
+
+    def case_code(self, arguments: Mapping[str, Any]) -> str:
+        return self.program.request(self.program.arguments(arguments)).decode()
 
     def workspace_files(self, root: Path) -> dict[str, str]:
         return project_files()

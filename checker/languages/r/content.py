@@ -4,6 +4,7 @@ Prose is in `#'` comments. A pack may keep the advice and mistakes that its exer
 """
 
 import re
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 
 SHARED = Path("kit", "misconceptions.R")
 HEADING = re.compile(r"(?m)^# ([A-Z][\w ]*?)(?:: *([\w-]+))? *-{4,}[ \t]*$")
-KINDS = ("Task", "Starter", "Hint", "Outline", "Solution", "Advice", "Mistake", "Also right")
+PUBLIC = ("Task", "Starter", "Hint", "Outline")
+KINDS = (*PUBLIC, "Solution", "Advice", "Mistake", "Also right")
+PROSE_MARK = "#' "
 PROSE = re.compile(r"(?m)^#' ?(.*)\n?")
 
 
@@ -41,6 +44,15 @@ class Content:
 
     def code(self, kind: str) -> str:
         return next((section.code for section in self.all(kind) if section.code), "")
+
+    def without_answers(self) -> str:
+        """A file with only what a student may read. It is written afresh, so that nothing else comes along."""
+        return "".join(
+            f"# {section.kind} ----\n{textwrap.indent(section.prose, PROSE_MARK, lambda line: True)}\n"
+            f"{section.code * (section.kind == 'Starter')}\n"
+            for section in self.sections
+            if section.kind in PUBLIC
+        )
 
     def misconception(self, id: str) -> "Misconception":
         from checker.authoring import Misconception

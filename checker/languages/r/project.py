@@ -23,6 +23,13 @@ if (file.exists("~/.Rprofile") && normalizePath("~") != normalizePath(".")) sour
 if (file.exists("heldout.R")) source("heldout.R")
 if (interactive()) message("Heldout: check() shows what to do next.")
 """
+FIRST_STEPS = """\
+1. Open `exercises.Rproj` in RStudio. (Without RStudio, start R in this folder.)
+2. Open `{file}`, and put your code in place of the line with `stop(...)`.
+3. Save it, and type `check({number})` in the R console. Read what it says, change your code, and check again.
+
+In the console, `check()` shows your progress, `hint({number})` gives a hint, and `load_case({number})` makes
+arguments to try your function on. If R does not know `check`, type `source("heldout.R")` first."""
 
 
 def project_files() -> dict[str, str]:
