@@ -334,7 +334,7 @@ class TestHelperModules:
     def test_errors_name_the_helpers_line(self, judge, solution, tmp_path, helper, line, words):
         (tmp_path / "helper.py").write_text(helper)
         report = judge(solution(before="import helper", inside="helper.step()"))
-        assert (report.status, lines(report)[-1], report.notes) == ("error", ("helper.py", line), [])
+        assert (report.status, lines(report)[0], report.notes) == ("error", ("helper.py", line), [])
         assert words in said(report)
 
     @pytest.mark.parametrize("use", ["from statistics import step", "import statistics; statistics.step()"])

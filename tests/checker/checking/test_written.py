@@ -1,14 +1,14 @@
 from pathlib import Path
 
 import pytest
-from checker.checking import written
-from checker.languages import DEFAULT_LANGUAGE
-from checker.languages.documents import Cell, Document, Source
-from checker.packs.pack import find_pack
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.authoring.exercise import ChoicePrompt, ExplanationPrompt, Option
+from checker.checking import written
+from checker.languages import DEFAULT_LANGUAGE
+from checker.languages.documents import Cell, Document, Source
+from checker.packs.pack import find_pack
 
 QUESTION = ChoicePrompt("Why?", {"a": Option("No.", "Not so."), "b": Option("Yes.", "Quite.", right=True)})
 EXPLAIN = ExplanationPrompt("Why is the training error so small?", [], str)
