@@ -104,6 +104,10 @@ class Language(ABC):
     def missing_name(self, failure: Failure) -> str | None:
         """The variable or function that was not found, if that is the failure."""
 
+    def may_be_imported(self, failure: Failure) -> bool:
+        """Might the missing name have come from a line that loads a whole library or file?"""
+        return True
+
     @abstractmethod
     def cause(self, failure: Failure) -> Cause: ...
 

@@ -83,6 +83,9 @@ class R(Language):
         )
         return missing[1] or missing[2] if missing else None
 
+    def may_be_imported(self, failure: Failure) -> bool:
+        return "function" in failure.message
+
     def cause(self, failure: Failure) -> Cause:
         return next((cause for said, cause in CAUSES.items() if re.search(said, failure.message)), "")
 
