@@ -1,14 +1,17 @@
 """Check an exercise, record the progress and write the pages. Every way of checking comes through here."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Self
 
+from checker.languages import read_source
+from checker.languages.documents import UnreadableSource
 from checker.packs.pack import Task
 from checker.report import Report
-from checker.runner.launch import DEFAULT_TIMEOUT, launch, libraries_for
+from checker.runner.launch import DEFAULT_TIMEOUT, Launcher
 from checker.workspace import progress
 from checker.workspace.folder import Workspace, from_here
 
@@ -27,8 +30,10 @@ class WorkspaceChecker:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         """The worker starts at once on the imports of `files`."""
-        libraries = [library for file in files if file.is_file() for library in libraries_for(file)]
-        self.launcher = launch(libraries, reused=reused)
+        self.launcher = Launcher(reused=reused)
+        for file in filter(Path.is_file, files):
+            with contextlib.suppress(UnreadableSource):
+                self.launcher.warm_up(read_source(file))
         self.workspace, self.pages, self.timeout = workspace, pages, timeout
         self.case_set = cache(lambda task: workspace.case_set(task, seed))
 

@@ -1,21 +1,16 @@
 """What the last check of each exercise found, and how much help was taken."""
 
 import contextlib
-import dataclasses
-import hashlib
-import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.errors import InputError
 from checker.packs.pack import Task
-from checker.report import STATUS_WORDS, Status
-from checker.storage import write_atomically
+from checker.report import Status
+from checker.storage import DamagedRecord, Stored, checksum, load_record, save_record
 from checker.workspace.folder import Workspace, from_here
 
-FORMAT_VERSION = 1
 LOCK_SECONDS = 10
 HAND_IN = "hand it in"  # All that is left to do for a function that could not be judged here.
 
@@ -42,6 +37,10 @@ class Entry:
             hints=self.hints, ever_passed=self.ever_passed, saw_solution_first=self.saw_solution_first
         )
         vars(self).update(vars(kept))
+
+
+class Progress(Stored):
+    exercises: dict[int, Entry]
 
 
 @dataclass(frozen=True)
@@ -98,32 +97,21 @@ def fingerprint(file: Path, function: str) -> str:
         from checker.languages.python.history import saved_work
 
         content = saved_work(content, function).encode(errors="replace")
-    return hashlib.sha256(content).hexdigest()[:16]
+    return checksum(content)[:16]
 
 
 def read_progress(workspace: Workspace) -> dict[int, Entry]:
     """A damaged file is set aside: it holds nothing that checking again will not bring back."""
     path = workspace.records / "progress.json"
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer Heldout. Upgrade Heldout to use it.")
-        return {int(number): _entry(fields) for number, fields in stored["exercises"].items()}
+        return load_record(path, Progress).exercises
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (OSError, DamagedRecord):
         with contextlib.suppress(OSError):
             path.replace(path.with_name("progress-damaged.json"))
         warn(f"{from_here(path)} could not be read. Your work is safe, and `check all` restores the record.")
         return {}
-
-
-def _entry(fields: dict[str, object]) -> Entry:
-    defaults = dataclasses.asdict(Entry())
-    values = {name: type(default)(fields.get(name, default)) for name, default in defaults.items()}
-    if values["status"] not in STATUS_WORDS:
-        raise ValueError("unknown status")
-    return Entry(**values)
 
 
 @contextlib.contextmanager
@@ -143,9 +131,7 @@ def updating(workspace: Workspace, task: Task) -> Iterator[Entry]:
         with unless_unwritable("Your progress"):
             if problem:
                 raise problem
-            exercises = {number: dataclasses.asdict(entry) for number, entry in sorted(entries.items())}
-            text = json.dumps({"version": FORMAT_VERSION, "exercises": exercises}, indent=1)
-            write_atomically(workspace.records / "progress.json", text)
+            save_record(workspace.records / "progress.json", Progress(dict(sorted(entries.items()))))
 
 
 @contextlib.contextmanager

@@ -25,8 +25,8 @@ def code():
 @pytest.fixture
 def check(capsys, monkeypatch, launcher):
     """Run a command in this process, without waiting for a new worker's imports each time."""
-    kept_open = SimpleNamespace(worker=launcher.worker, close=lambda: None)
-    monkeypatch.setattr(checking, "launch", lambda *_, **__: kept_open)
+    kept_open = SimpleNamespace(worker=launcher.worker, warm_up=launcher.warm_up, close=lambda: None)
+    monkeypatch.setattr(checking, "Launcher", lambda *_, **__: kept_open)
 
     def run(*arguments):
         status = cli.run([str(argument) for argument in arguments])
