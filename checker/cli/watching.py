@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from checker.errors import InputError
-from checker.render.plain import say, show_task
+from checker.render.plain import say
 from checker.report import Report
 from checker.workspace import screens
 from checker.workspace.checking import WorkspaceChecker
@@ -65,7 +65,7 @@ class Watch:
             case "h":
                 say(next_hint(self.workspace, self.task))
             case "t":
-                show_task(self.task)
+                screens.show_task(self.task)
             case "l":
                 show_progress(self.workspace)
             case "n":

@@ -62,8 +62,8 @@ def list_progress(pack: str | None) -> int:
 @pack_option
 def show(number: int, pack: str | None) -> int:
     """Print the task of exercise N."""
-    from checker.render.plain import show_task
     from checker.workspace.folder import find_workspace
+    from checker.workspace.screens import show_task
 
     show_task(find_workspace(pack=pack).pack.task(number))
     return 0

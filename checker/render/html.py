@@ -7,6 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from checker.render.maths import maths_plugin
+
 
 def render_page(template: str, **context: Any) -> str:
     return environment().get_template(template).render(**context)
@@ -22,9 +24,14 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    # Messages quote students' values, which must not turn into tags, links or images.
-    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    markdown.disable(["link", "image", "autolink", "reference"])
-    jinja.filters["markdown"] = lambda text: Markup(markdown.render(text))
-    jinja.filters["inline_markdown"] = lambda text: Markup(markdown.renderInline(text))
+    # Maths is for an author's `prose` alone. Plain `markdown` may quote a student.
+    for name, reader in {"markdown": _markdown(), "prose": _markdown().use(maths_plugin)}.items():
+        jinja.filters[name] = lambda text, reader=reader: Markup(reader.render(text))
+        jinja.filters[f"inline_{name}"] = lambda text, reader=reader: Markup(reader.renderInline(text))
     return jinja
+
+
+def _markdown() -> MarkdownIt:
+    """Messages quote students' values, which must not turn into tags, links or images."""
+    reader = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return reader.disable(["link", "image", "autolink", "reference"])

@@ -1,4 +1,4 @@
-"""Prose in the terminal without loading rich, for the commands that should answer at once."""
+"""Markdown as text in the terminal."""
 
 import os
 import re
@@ -7,8 +7,7 @@ import textwrap
 
 import click
 
-from checker.packs.pack import Task
-
+CODE = r"`[^`]*`"
 LIST_MARK = r" *(?:[-*]|\d+\.) +"
 
 
@@ -27,36 +26,33 @@ def styled(text: str, colour: str | None = None, *, bold: bool = False) -> str:
 
 
 def say(markdown: str) -> None:
-    """Fit paragraphs and lists to the window. Code and tables stay as they are."""
+    click.echo(fitted(markdown, width()))
+
+
+def fitted(markdown: str, columns: int) -> str:
+    """Wrap paragraphs and lists. Code and tables stay as they are."""
     blocks = re.findall(r"(?ms)^```.*?^```|[^\n].*?(?=\n\n|\n```|\Z)", printable(markdown))
-    click.echo("\n\n".join(map(_fitted, blocks)))
+    return "\n\n".join(_fitted_block(block, columns) for block in blocks)
 
 
-def show_task(task: Task) -> None:
-    say(f"**Exercise {task.number}: {task.title}**\n\n{task.prompt}")
-    asked = ["`ANSWER`"] * task.has_choice + ["`EXPLANATION`"] * task.has_explanation
-    if asked:
-        click.echo()
-        say(f"Below the function, your file also has a question for {' and one for '.join(asked)}.")
+def _fitted_block(block: str, columns: int) -> str:
+    if block.startswith("```"):
+        return textwrap.indent(re.sub(r"\A```.*\n|\n```\Z", "", block), "    ")
+    if block.startswith(("    ", "|")):
+        return block
 
+    def unbroken(code: re.Match[str]) -> str:
+        """A short piece of code is kept on one line, so that it can be copied."""
+        return code[0].replace(" ", "\0") if len(code[0]) < columns - 8 else code[0]
 
-def _fitted(block: str) -> str:
-    if block.startswith(("```", "    ", "|")):
-        return re.sub(r"\A```.*\n|\n```\Z", "", block)
     lines = []
     for item in re.split(rf"\n(?={LIST_MARK})", block):
         mark = found[0] if (found := re.match(LIST_MARK, item)) else ""
-        words = " ".join(item.removeprefix(mark).split())
-        # A short piece of code is kept on one line, so that it can be copied.
-        words = re.sub(r"`[^`]*`", lambda code: _unbroken(code[0]), words)
+        words = re.sub(CODE, unbroken, " ".join(item.removeprefix(mark).split()))
         lines += textwrap.wrap(
-            mark + words, width(), subsequent_indent=" " * len(mark), break_on_hyphens=False
+            mark + words, columns, subsequent_indent=" " * len(mark), break_on_hyphens=False
         )
     text = "\n".join(lines).replace("\0", " ")
     return re.sub(
-        r"(?s)`[^`]*`|\*\*(.+?)\*\*", lambda bold: styled(bold[1], bold=True) if bold[1] else bold[0], text
+        rf"{CODE}|\*\*((?:{CODE}|[^`])+?)\*\*", lambda bold: styled(bold[1], bold=True) or bold[0], text
     )
-
-
-def _unbroken(code: str) -> str:
-    return code.replace(" ", "\0") if len(code) < width() - 8 else code

@@ -1,114 +1,110 @@
 """A Report in the terminal."""
 
-import io
-from typing import Any
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from rich.console import Console, RenderableType
-from rich.markdown import Markdown
-from rich.table import Table
-from rich.text import Text
-from rich.theme import Theme
+import click
 
+from checker.render.plain import fitted, styled, width
 from checker.render.plain import printable as printable
-from checker.report import Report
+from checker.render.remaining import done_or_not
+from checker.report import Finding, Place, Report
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 OUTPUT_LINES = 8
 TO_LOAD = "To load it, put this line in your scratch space:"
-THEME = Theme({"markdown.code": "bold", "markdown.code_block": "none", "markdown.item.bullet": "none"})
-PLAIN: dict[str, Any] = {"theme": THEME, "highlight": False, "markup": False, "emoji": False}
-COLOURS = {"passed": "green", "not_started": "yellow"}
+COLOURS = {"passed": "green", "not_started": "yellow", "checker_fault": "yellow"}
 
 
-def make_console(*, stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, **PLAIN)
-    console.width = min(console.width, 100)
-    return console
+def status(report: Report) -> str:
+    return styled(report.status_words, COLOURS.get(report.status, "red"), bold=True)
+
+
+def verdict(report: Report) -> str:
+    title = styled(printable(f"Exercise {report.exercise}: {report.title}"), bold=True)
+    return f"{title}\n{status(report)} ({printable(report.file)})"
+
+
+def details(report: Report, columns: int | None = None) -> list[str]:
+    """All that follows the verdict, in blocks, with what matters most first."""
+    return list(filter(None, _blocks(report, columns or width())))
 
 
 def as_text(report: Report) -> str:
     """For pytest and notebooks, which do their own printing."""
-    text = io.StringIO()
-    show_report(report, Console(file=text, width=100, color_system=None, force_jupyter=False, **PLAIN))
-    return "\n".join(text.getvalue().splitlines() + [f"\nFeedback page: {report.page}"] * bool(report.page))
+    page = [f"Feedback page: {report.page}"] * bool(report.page)
+    return click.unstyle("\n\n".join([verdict(report), *details(report, 100), *page]))
 
 
-def markdown(text: str) -> Markdown:
-    return Markdown(printable(text), justify="default", hyperlinks=False, code_theme="ansi_light")
-
-
-def _print_unpadded(block: RenderableType, console: Console) -> None:
-    """rich fills lines with spaces, which wrap when the window is made narrower."""
-    for segments in console.render_lines(block, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-        line.rstrip()
-        console.print(line)
-
-
-def tick(console: Console, passed: bool) -> Text:
-    marks = ("x", "+") if console.options.ascii_only or console.legacy_windows else ("✗", "✓")
-    return Text(marks[passed], style="green" if passed else "red")
-
-
-def show_report(report: Report, console: Console) -> None:
-    colour = COLOURS.get(report.status, "red")
-    console.print(Text(printable(f"Exercise {report.exercise}: {report.title}"), style="bold"))
-    console.print(Text(report.status_words, style=f"bold {colour}"), Text(printable(f"({report.file})")))
-    _show_finding(report, console)
+def _blocks(report: Report, columns: int) -> Iterator[str]:
+    yield from _finding(report.finding, columns)
+    if report.second:
+        yield from _finding(report.second, columns, "There is a second mistake. ")
     if report.status != "not_started":
-        _show_list([(tick(console, check.passed), check.name) for check in report.checks], console)
-    if report.case and report.case.load:
-        console.print()
-        case = report.case
+        yield "\n".join(_item(check.passed, check.name, columns) for check in report.checks)
+    if (case := report.case) and case.load:
         # The finding may be about a larger case, and then this one's numbers are news.
         problem = "" if case.problem[1:] in report.finding.text else case.problem
         sentences = [f'The smallest case that fails is "{case.name}".', problem, TO_LOAD]
-        _print_unpadded(markdown(" ".join(filter(None, sentences))), console)
-        # Never wrapped, so that it can be copied.
-        console.print(report.case.load, soft_wrap=True)
-    _show_list([(Text("Note:"), note) for note in report.notes], console)
-    _show_output(report.output, console)
-    _show_written(report, console)
-
-
-def _show_finding(report: Report, console: Console) -> None:
-    finding = report.finding
-    console.print()
-    _print_unpadded(markdown(f"**{finding.headline}.**\n\n{finding.text}"), console)
-    if finding.places:
-        console.print()
-    for place in finding.places:
-        console.print(
-            printable(f"  {place}:\n    {place.code}" if place.code else f"  {place}"), soft_wrap=True
+        # The line is never wrapped, so that it can be copied.
+        yield f"{fitted(' '.join(filter(None, sentences)), columns)}\n{case.load}"
+    yield "\n".join(fitted(f"Note: {note}", columns) for note in report.notes)
+    if report.output:
+        lines = printable(report.output).splitlines()[:OUTPUT_LINES]
+        yield "\n".join(
+            ["The start of what your code printed:", *(f"  | {line}"[:columns] for line in lines)]
         )
-    if finding.advice:
-        console.print()
-        _print_unpadded(markdown(finding.advice), console)
+    yield "\n".join(_written(report, columns))
+    yield fitted(done_or_not(report), columns)
 
 
-def _show_list(items: list[tuple[Text, str]], console: Console) -> None:
-    if items:
-        grid = Table.grid(padding=(0, 1))
-        grid.add_column(no_wrap=True)
-        for mark, text in items:
-            grid.add_row(mark, markdown(text))
-        console.print()
-        _print_unpadded(grid, console)
+def _finding(finding: Finding, columns: int, opening: str = "") -> Iterator[str]:
+    """The student's own line comes straight after the first paragraph, which speaks of it."""
+    first, _, rest = finding.text.partition("\n\n")
+    yield fitted(f"{opening}**{finding.headline}.**", columns)
+    yield fitted(first, columns)
+    yield "\n".join(map(_place, finding.places))
+    yield fitted(rest, columns)
+    yield fitted(finding.advice, columns)
 
 
-def _show_output(output: str, console: Console) -> None:
-    if output:
-        console.print("\nThe start of what your code printed:")
-        for line in printable(output).splitlines()[:OUTPUT_LINES]:
-            console.print(f"  | {line}", no_wrap=True, overflow="crop")
+def _place(place: Place) -> str:
+    where = printable(f"  {place}")
+    return f"{where}:\n    {styled(printable(place.code), bold=True)}" if place.code else where
 
 
-def _show_written(report: Report, console: Console) -> None:
-    items = []
+def _written(report: Report, columns: int) -> Iterator[str]:
     if choice := report.choice:
-        mark = tick(console, choice.status == "right") if choice.status in ("right", "wrong") else Text("-")
-        items.append((mark, f"**ANSWER**{f' ({choice.letter})' if choice.letter else ''}: {choice.reply}"))
+        text = f"**ANSWER**{f' ({choice.letter})' if choice.letter else ''}: {choice.reply}"
+        yield _item({"right": True, "wrong": False}.get(choice.status), text, columns)
     if explanation := report.explanation:
         state = "written." if explanation.status == "written" else "not written yet."
         advice = " Compare it with the model answer on the page." if explanation.model_answer else ""
-        items.append((Text("-"), f"**EXPLANATION**: {state}{advice}"))
-    _show_list(items, console)
+        yield _item(None, f"**EXPLANATION**: {state}{advice}", columns)
+
+
+def _item(passed: bool | None, text: str, columns: int) -> str:
+    mark = "-" if passed is None else styled(_tick(passed), "green" if passed else "red")
+    return f"{mark} " + fitted(text, columns - 2).replace("\n", "\n  ").replace("\n  \n", "\n\n")
+
+
+def _tick(passed: bool) -> str:
+    is_unicode = str(getattr(sys.stdout, "encoding", "")).lower().startswith("utf")
+    return ("✗✓" if is_unicode and sys.platform != "win32" else "x+")[passed]
+
+
+def make_console(*, stderr: bool = False) -> "Console":
+    """For tables and progress bars. rich is too slow to load for a student's check."""
+    from rich.console import Console
+
+    console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+    console.width = min(console.width, 100)
+    return console
+
+
+def tick(console: "Console", passed: bool) -> "Text":
+    return console.render_str(_tick(passed), style="green" if passed else "red")

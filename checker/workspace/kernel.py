@@ -39,7 +39,7 @@ def check_and_show(number: int, timeout: float, pack: str | None) -> None:
         shown = {"text/html": site.inline_feedback(task, report), "text/plain": terminal.as_text(report)}
         sys.modules["IPython.display"].display(shown, raw=True)
     else:
-        terminal.show_report(report, terminal.make_console())
+        print(terminal.as_text(report))
 
 
 @cache

@@ -4,7 +4,7 @@ import click
 
 from checker.packs.pack import Task
 from checker.render import terminal
-from checker.render.plain import printable, say, show_task, styled
+from checker.render.plain import printable, say, styled
 from checker.report import Report, code
 from checker.workspace.folder import Workspace, from_here
 from checker.workspace.overview import next_step
@@ -12,7 +12,15 @@ from checker.workspace.progress import standings, up_next
 
 
 def show_verdict(report: Report) -> None:
-    terminal.show_report(report, terminal.make_console())
+    click.echo("\n\n".join([terminal.verdict(report), *terminal.details(report)]))
+
+
+def show_task(task: Task) -> None:
+    say(f"**Exercise {task.number}: {task.title}**\n\n{task.prompt}")
+    asked = ["`ANSWER`"] * task.has_choice + ["`EXPLANATION`"] * task.has_explanation
+    if asked:
+        click.echo()
+        say(f"Below the function, your file also has a question for {' and one for '.join(asked)}.")
 
 
 def show_new_starter(task: Task, file: str) -> None:

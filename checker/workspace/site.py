@@ -47,7 +47,7 @@ def _write_index_and_tasks(workspace: Workspace) -> None:
 def inline_feedback(task: Task, report: Report) -> str:
     from checker.render.feedback import feedback_page
 
-    return feedback_page(report, task.prompt, "workspace/inline.html", hints=task.hints)
+    return feedback_page(report, "", "workspace/inline.html", hints=task.hints)
 
 
 @cache
