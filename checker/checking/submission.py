@@ -20,10 +20,9 @@ from checker.languages.documents import Source, UnreadableSource
 from checker.outcomes import Failure, Loaded
 from checker.report import Check, Finding, NotJudged, Plot, Report, Status, code
 from checker.runner.launch import DEFAULT_TIMEOUT, Launcher
+from checker.runner.sandboxes import OPEN_TO_STUDENTS
 from checker.runner.session import Job, Session
 from checker.runner.starting import Confinement
-
-OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
 
 
 def check_file(

@@ -19,6 +19,7 @@ from checker.report import Report, code
 from checker.runner.launch import Launcher
 from checker.runner.sandboxes import Sandbox
 from checker.runner.sandboxes.landlock import Landlock
+from checker.runner.scratch import scratch_folder
 from checker.runner.starting import Confinement
 from checker.storage import temporary_folder as temporary_folder
 from checker.workspace.folder import parse_dataset
@@ -110,7 +111,7 @@ class Grader:
         from checker.checking.submission import check_file
 
         rules = self.rules
-        with temporary_folder(self.workroom) as scratch:
+        with scratch_folder(self.workroom) as scratch:
             job.submission.copy_to(scratch)
             file = scratch / source.path.relative_to(files.folder)
             case_set = _with_own_data(case_set, job.data, file.parent / "data")
@@ -119,7 +120,7 @@ class Grader:
             case_set = dataclasses.replace(
                 case_set, loadable=case_set.loadable and case_set.task.package == BUILT_IN
             )
-            confinement = None if rules.hidden is None else Confinement(scratch, rules.hidden)
+            confinement = Confinement(scratch, rules.hidden or []) if self.launcher.sandbox.confines else None
             beside = files.named_beside(source)
             return check_file(
                 file, case_set, self.launcher, rules.timeout, confinement, beside=beside, tutor=tutor
