@@ -107,6 +107,11 @@ adjustment_report <- function(data, outcome, exposure, covariates) {
   list(crude = coef(crude)[[exposure]], adjusted = coef(adjusted)[[exposure]], vif = vif)
 }
 
+# Sign: paste-without-collapse ----
+function(result, warnings, ...) {
+  any(grepl("formula(x) is deprecated when x is a character vector", warnings, fixed = TRUE))
+}
+
 # Also right ----
 adjustment_report <- function(data, outcome, exposure, covariates) {
   slope <- function(columns) coef(lm(data[c(outcome, columns)]))[exposure]

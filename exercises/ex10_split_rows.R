@@ -60,6 +60,12 @@ split_rows <- function(data, test_fraction, seed) {
   list(train = shuffled[size + 1:n, ], test = shuffled[1:size, ])
 }
 
+# Sign: colon-precedence ----
+function(result, warnings, code, data, ...) {
+  runs_past_the_end <- function(part) nrow(part) == nrow(data) && any(rowSums(!is.na(part)) == 0)
+  any(vapply(result, runs_past_the_end, NA))
+}
+
 # Also right ----
 split_rows <- function(data, test_fraction, seed) {
   set.seed(seed)

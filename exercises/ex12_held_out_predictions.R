@@ -69,6 +69,20 @@ held_out_predictions <- function(data, formulas, fold) {
   })
 }
 
+# Sign: lost-assignment ----
+function(result, warnings, code, ...) {
+  calls_in <- function(x) if (is.call(x)) c(x, unlist(lapply(as.list(x), calls_in)))
+  calls_to <- function(pattern, x) Filter(function(call) grepl(pattern, deparse(call[[1]])[1]), calls_in(x))
+  fills_a_copy <- function(fun) {
+    targets <- lapply(calls_to("^(<-|=)$", fun[[3]]), `[[`, 2)
+    filled <- vapply(Filter(is.call, targets), function(target) all.vars(target)[1], "")
+    any(!filled %in% c(names(fun[[2]]), as.character(Filter(is.name, targets))))
+  }
+  loops <- calls_to("apply$|(map|walk)", as.call(c(quote(list), parse(text = code))))
+  functions <- unlist(lapply(loops, calls_to, pattern = "^function$"))
+  length(unique(unlist(result))) == 1 && any(vapply(functions, fills_a_copy, NA))
+}
+
 # Also right ----
 held_out_predictions <- function(data, formulas, fold) {
   sapply(formulas, function(formula) {

@@ -1,7 +1,7 @@
 """What the rest of Heldout may ask of a language. A new one implements this and joins LANGUAGES."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +10,10 @@ from checker.errors import InputError
 from checker.languages.program import Program
 from checker.outcomes import Failure
 from checker.packs.pack import Task
-from checker.report import Cause
+from checker.report import Cause, Status
 
 if TYPE_CHECKING:
-    from checker.authoring import Case, Exercise
+    from checker.authoring import Case, Exercise, Misconception
     from checker.authoring.cases import Answer
     from checker.languages.documents import Document, Source
 
@@ -38,6 +38,26 @@ class Assigned:
     line: int  # Counted from 1 in `Source.text`.
     text: str
     is_quoted: bool = True
+
+
+@dataclass(frozen=True)
+class OwnMistake:
+    """A mistake that only this language allows, as code in it."""
+
+    misconception: "Misconception"
+    versions: list[str]  # Wrong answers, whose values give it away.
+    sign: str  # Where they cannot: a function that recognises it by a result, the warnings or the code.
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A file that an exercise's author vouches for, with the verdict that it must get."""
+
+    title: str
+    suffix: str
+    code: str
+    status: Status
+    mistakes: list[str]
 
 
 class Language(ABC):
@@ -90,6 +110,21 @@ class Language(ABC):
     def preview(self, argument: Any) -> str | None:
         """An argument of a failing case as this language prints it, where that is not as Python does."""
         return None
+
+    # What an exercise has of its own in this language.
+
+    def own_mistakes(self, task: Task) -> list[OwnMistake]:
+        return []
+
+    def dispatcher(self, name: str, codes: Sequence[str]) -> str:
+        """A script whose function `name(n, ...)` calls the function that the nth of these defines, from 1."""
+        raise NotImplementedError
+
+    def samples(self, task: Task, exercise: "Exercise") -> Iterable[Sample]:
+        return []
+
+    def faults_in_text(self, task: Task, exercise: "Exercise") -> Iterable[str]:
+        return []
 
     # Explaining what went wrong.
 

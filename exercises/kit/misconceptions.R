@@ -77,3 +77,11 @@
 #' holds. There is no such column, so R gives `NULL` without a word, and what you work out from it is empty.
 #'
 #' When a column's name is in a variable, use double brackets and no quotes: `data[[outcome]]`.
+
+# Sign: dollar-with-variable ----
+function(result, warnings, code, ...) {
+  code <- sub("#.*", "", code)
+  # A student may also have made a column with that very name.
+  makes_it <- any(grepl("[$](outcome|time) *(<-|=[^=])|[(,] *(outcome|time) *=[^=]", code))
+  (is.null(result) || anyNA(unlist(result))) && any(grepl("[$](outcome|time)\\b", code)) && !makes_it
+}

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from checker.languages.documents import Source
-from checker.languages.language import Assigned, Definition, Language
-from checker.languages.r import listings, reading
+from checker.languages.language import Assigned, Definition, Language, OwnMistake, Sample
+from checker.languages.r import authored, listings, reading
 from checker.languages.r.content import content_of
 from checker.languages.r.hints import hint_for
 from checker.languages.r.program import RProgram
@@ -70,6 +70,18 @@ class R(Language):
         from checker.languages.r.previews import preview
 
         return preview(argument)
+
+    def own_mistakes(self, task: Task) -> list[OwnMistake]:
+        return authored.own_mistakes(task)
+
+    def dispatcher(self, name: str, codes: Sequence[str]) -> str:
+        return authored.dispatcher(name, codes)
+
+    def samples(self, task: Task, exercise: "Exercise") -> Iterable[Sample]:
+        return authored.samples(task, exercise)
+
+    def faults_in_text(self, task: Task, exercise: "Exercise") -> Iterable[str]:
+        return authored.faults_in_text(task, exercise)
 
     def quote(self, failure: Failure) -> str:
         return failure.message or failure.kind

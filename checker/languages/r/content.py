@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 SHARED = Path("kit", "misconceptions.R")
 HEADING = re.compile(r"(?m)^# ([A-Z][\w ]*?)(?:: *([\w-]+))? *-{4,}[ \t]*$")
 PUBLIC = ("Task", "Starter", "Hint", "Outline")
-KINDS = (*PUBLIC, "Solution", "Advice", "Mistake", "Also right")
+KINDS = (*PUBLIC, "Solution", "Advice", "Mistake", "Sign", "Also right")
 PROSE_MARK = "#' "
 PROSE = re.compile(r"(?m)^#' ?(.*)\n?")
 
