@@ -109,7 +109,8 @@ class Failures:
     def root_cause(self, failure: Failure, skipped: list[Skipped]) -> Skipped | None:
         """The skipped line that should have defined the name which this failure misses."""
         name = self.language.missing_name(failure)
-        causes = (item for bound in (name, "*") for item in skipped if name and bound in item.binds)
+        bindings = (name, "*") if self.language.may_be_imported(failure) else (name,)
+        causes = (item for bound in bindings for item in skipped if name and bound in item.binds)
         return next(causes, None)
 
     def broken_definition(self, loaded: Loaded) -> Skipped | None:

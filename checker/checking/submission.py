@@ -157,7 +157,7 @@ class _Check:
         if outcome.value is None:
             raise FailedCall(case, "", NO_RETURN)
         try:
-            return self.exercise.returns.read(outcome.value, case)
+            return self.language.read_result(outcome.value, self.exercise, case)
         except Misfit as misfit:
             raise FailedCall(case, str(misfit)) from None
 
