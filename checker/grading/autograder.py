@@ -9,18 +9,18 @@ from typing import Any
 
 from checker.errors import InputError
 from checker.grading.grader import Grader, GradingJob, Rules, hidden_folders, temporary_folder
-from checker.grading.gradescope import SETTINGS_FILE
+from checker.grading.gradescope import SETTINGS_FILE, Settings
 from checker.grading.points import AssignedExercise
 from checker.grading.records import Graded
 from checker.grading.run import require_confinement
 from checker.grading.tally import automatic_points
 from checker.lms.directory import Directory
-from checker.lms.roster import Student
+from checker.lms.student import Student
 from checker.lms.submissions import open_submissions
 from checker.packs.pack import find_pack
 from checker.render.terminal import as_text
 from checker.report import Report
-from checker.storage import write_atomically
+from checker.storage import load_record, write_atomically
 
 ANYONE = Student("submission")
 
@@ -28,24 +28,22 @@ ANYONE = Student("submission")
 def run_autograder(root: Path) -> None:
     """If there is no fair mark to give, this raises, and Gradescope shows an error in place of a zero."""
     source = root / "source"
-    settings = json.loads((source / SETTINGS_FILE).read_bytes())
-    if not settings["trusted"]:
+    settings = load_record(source / SETTINGS_FILE, Settings)
+    if not settings.trusted:
         require_confinement()
-    items = [AssignedExercise(**item) for item in settings["items"]]
     pack = find_pack(next(map(str, source.glob("pack/*")), None))
-    seeds = {item.number: seed for item, seed in zip(items, settings["seeds"], strict=True)}
-    hidden = None if settings["trusted"] else hidden_folders(pack, source / "data", root / "results")
-    data = _own_data(root, [Student(**student) for student in settings["students"]])
+    hidden = None if settings.trusted else hidden_folders(pack, source / "data", root / "results")
+    data = _own_data(root, settings.students)
 
     with temporary_folder() as workroom:
         shutil.copytree(root / "submission", workroom / "sent" / ANYONE.id, symlinks=True)
-        grader = Grader(Rules(pack, seeds, settings["timeout"], hidden), workroom, _feedback)
+        grader = Grader(Rules(pack, settings.seeds, settings.timeout, hidden), workroom, _feedback)
         with grader.launcher, open_submissions(workroom / "sent", [ANYONE]) as intake:
             results: dict[str, Any] = {"tests": []}
             for problem in intake.problems:
                 results |= {"score": 0, "output": f"Your submission cannot be graded. {problem.reason}"}
             for work in intake.submissions:
-                for item in items:
+                for item in settings.items:
                     results["tests"] += _tests(item, grader.grade(GradingJob(work, item.number, data)))
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
 

@@ -6,16 +6,17 @@ import stat
 import sys
 import zipfile
 from collections.abc import Iterator
-from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
 from checker.checking.drawing import draw_case_set
 from checker.errors import InputError
 from checker.grading.grader import temporary_folder
+from checker.grading.points import AssignedExercise
 from checker.grading.run import ROOT, Assignment, files_in, own_files
+from checker.lms.student import Student
 from checker.packs.pack import BUILT_IN
-from checker.storage import versioned, write_atomically
+from checker.storage import Stored, record_text, write_atomically
 
 SETTINGS_FILE = "autograder.json"
 
@@ -41,6 +42,14 @@ exec source/environment/bin/python -P -m checker.grading.autograder
 """
 
 
+class Settings(Stored):
+    items: list[AssignedExercise]
+    seeds: dict[int, int]
+    timeout: float
+    trusted: bool
+    students: list[Student]
+
+
 def build_autograder(assignment: Assignment, out: Path) -> None:
     if out.suffix.lower() != ".zip":
         raise InputError(f"{out} should end in .zip.")
@@ -63,14 +72,9 @@ def _entries(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
         draw_case_set(
             pack.task(number), seed
         )  # A broken exercise should fail here, and not for every student.
-    settings = {
-        "items": list(map(asdict, assignment.items)),
-        "seeds": list(seeds.values()),
-        "timeout": assignment.timeout,
-        "trusted": assignment.trusted,
-        "students": list(map(asdict, course.students)) if course else [],
-    }
-    yield SETTINGS_FILE, versioned(settings)
+    students = course.students if course else []
+    settings = Settings(assignment.items, seeds, assignment.timeout, assignment.trusted, students)
+    yield SETTINGS_FILE, record_text(settings)
     yield "setup.sh", SETUP.format(python="{}.{}".format(*sys.version_info))
     yield "run_autograder", RUN
     yield "requirements.txt", _requirements()
@@ -78,7 +82,7 @@ def _entries(assignment: Assignment) -> Iterator[tuple[str, str | bytes]]:
         yield f"heldout/{path.relative_to(ROOT).as_posix()}", path.read_bytes()
     for path in [] if pack.name == BUILT_IN else files_in(pack.folder):
         yield f"pack/{pack.folder.name}/{path.relative_to(pack.folder).as_posix()}", path.read_bytes()
-    for place, student in enumerate(course.students if course else []):
+    for place, student in enumerate(students):
         for path in course.data_files(student.id) if course else []:
             yield f"data/{place}/{path.name}", path.read_bytes()
 

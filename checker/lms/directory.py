@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from checker.lms.roster import IDENTIFIERS, Student, id_key
+from checker.lms.student import IDENTIFIERS, Student, id_key
 
 
 class Directory:

@@ -1,4 +1,4 @@
-"""Filling one column of a gradebook that was downloaded from Blackboard, Canvas or Moodle."""
+"""Filling one column of a gradebook that was downloaded from an LMS."""
 
 import difflib
 import re
@@ -9,28 +9,14 @@ from pathlib import Path
 
 from checker.errors import InputError
 from checker.lms.directory import Directory
-from checker.lms.roster import (
-    IDENTIFIERS,
-    PEOPLE_COLUMNS,
-    POINTS_ROW,
-    Student,
-    id_key,
-    load_roster,
-    students_in,
-)
+from checker.lms.roster import PEOPLE_COLUMNS, load_roster, students_in
+from checker.lms.student import IDENTIFIERS, Student, id_key
+from checker.lms.systems import SYSTEMS
 from checker.storage import write_atomically
 from checker.tables import Table, read_table, with_cells
 from checker.tables.numbers import decimal_mark, to_number
-from checker.tables.sheet import Row
 
-# What Blackboard, Canvas and Moodle, in turn, add to the name of an assignment.
-DECORATION = re.compile(r"\s*\[Total Pts:.*|\s*\|\d+$|\s*\(\d+\)$|^(Assignment|Quiz): |\s*\(Real\)$", re.I)
-BLACKBOARD_POINTS = re.compile(r"\[Total Pts: *(\d[\d.,]*)", re.IGNORECASE)
-NOT_FOR_POINTS = re.compile(
-    r"\[Total Pts: up to|^Course total|\((Percentage|Letter|Feedback)\)$|^Maximum grade$|^Last downloaded",
-    re.I,
-)
-KEPT_CELLS = {"EX": "excused in the gradebook", "N/A": "not assigned this work in the gradebook"}
+DECORATION = re.compile("|".join(lms.decoration for lms in SYSTEMS), re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -80,10 +66,11 @@ def fill_gradebook(results: Path, gradebook: Path, column: str, out: Path) -> Ex
     points: dict[int, float] = {}
     for row, student in listed:
         owner, cell = owners.get(student), row.cell(position)
+        why_kept = "".join(lms.why_kept(table, row, position) for lms in SYSTEMS)
         if owner is None:
             export.left.append((student.id, "not in grades.csv"))
-        elif owner.total is None or cell.upper() in KEPT_CELLS:
-            export.left.append((owner.student.id, KEPT_CELLS.get(cell.upper(), owner.why_blank)))
+        elif owner.total is None or why_kept:
+            export.left.append((owner.student.id, why_kept or owner.why_blank))
         else:
             points[row.line] = round(owner.total * (export.points_possible or owner.out_of) / owner.out_of, 2)
             export.out_of.add(owner.out_of)
@@ -143,26 +130,14 @@ def _find_column(table: Table, wanted: str) -> int:
         both = " and ".join(repr(headers[i]) for i in found)
         raise table.sheet.error(f"{wanted!r} fits {both}. Give the whole header.")
     [position] = found
-    points_row = _points_row(table)
-    is_read_only = points_row is not None and points_row.cell(position).startswith("(")
-    if position in about_people or is_read_only or NOT_FOR_POINTS.search(headers[position]):
+    if position in about_people or not all(lms.takes_points(table, position) for lms in SYSTEMS):
         raise table.sheet.error(f"{headers[position]!r} is not a column that takes points.")
     return position
 
 
-def _points_row(table: Table) -> Row | None:
-    return next((row for row in table.rows if POINTS_ROW in map(str.casefold, row.cells)), None)
-
-
 def _points_possible(table: Table, position: int, decimal: str) -> float | None:
-    header, stated = table.header.cells[position], ""
-    if blackboard := BLACKBOARD_POINTS.search(header):
-        stated, decimal = blackboard[1], decimal_mark([blackboard[1]]) or decimal
-    elif canvas := _points_row(table):
-        stated = canvas.cell(position)
-    elif (moodle := table.position("Maximum grade")) is not None and table.rows:
-        stated = table.rows[0].cell(moodle)
-    return to_number(stated, decimal) or None
+    stated = next(filter(None, (lms.points_possible(table, position) for lms in SYSTEMS)), "")
+    return to_number(stated, decimal_mark([stated]) or decimal) or None
 
 
 def _rows_for(student: Student, gradebook: Directory) -> set[Student]:

@@ -1,18 +1,14 @@
 """What the name of a file or folder says about who sent it, and when."""
 
-import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from checker.lms.directory import Directory
-from checker.lms.roster import Student
+from checker.lms.student import Student
+from checker.lms.systems import SYSTEMS
+from checker.lms.systems.base import Label
 
-BLACKBOARD = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
-CANVAS = re.compile(
-    r"(?P<name>[\w-]+?)(?P<late>_LATE|_late)?_(?P<user>\d+)_(?:(?P<upload>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
-)
-MOODLE = re.compile(r"(?P<name>.+)_(?P<user>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 # What a browser or a file manager adds to a second copy, and what Canvas adds to a second upload.
 COPY = re.compile(r"(?P<stem>.+?) ?\((?P<copy>\d{1,2})\)")
 REUPLOAD = re.compile(
@@ -24,21 +20,8 @@ EXTENSION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Label:
-    """`fits` holds everyone whom the name could mean, and `file` is the name that the student gave."""
-
-    fits: Collection[Student]
-    file: str
-    attempt: str = ""
-    account: str = ""
-    canvas_upload: int = 0
-    note: str = ""
-    is_receipt: bool = False
-
-
 def is_from_lms(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in (BLACKBOARD, MOODLE, CANVAS))
+    return any(lms.upload_name.fullmatch(name) for lms in SYSTEMS)
 
 
 def original(stem: str, *, reuploads: bool = True) -> tuple[str, int]:
@@ -52,55 +35,14 @@ class Labeller:
 
     def __init__(self, names: Collection[str], roster: Collection[Student] | None) -> None:
         self.directory = None if roster is None else Directory(roster)
-        heads = sorted({match["head"] for name in names if (match := BLACKBOARD.fullmatch(name))})
-        # Both a title and a username may hold underscores. The title is what all the names share.
-        self.title_length = os.path.commonprefix(heads).rfind("_") + 1  # noqa: RUF071
+        self.names = frozenset(names)
 
     def label(self, name: str) -> Label:
-        if match := BLACKBOARD.fullmatch(name):
-            return self._blackboard(match)
-        if match := MOODLE.fullmatch(name):
-            return self._moodle(match)
-        if match := CANVAS.fullmatch(name):
-            label = self._canvas(match)
-            return label if label.fits else self._plain(name)
+        for lms in SYSTEMS:
+            match = lms.upload_name.fullmatch(name)
+            if label := match and lms.label(match, self.names, self.directory):
+                return label
         return self._plain(name)
-
-    def _blackboard(self, match: re.Match[str]) -> Label:
-        head = match["head"]
-        starts = [underscore.end() for underscore in re.finditer("_", head)]
-        fits: Collection[Student] = ()
-        if self.directory is None:
-            username = head[self.title_length or starts[-1] :]
-            fits = [Student(username, username=username)]
-        else:
-            tails = (head[start:] for start in starts if start <= (self.title_length or len(head)))
-            fits = next(filter(None, map(self.directory.called, tails)), ())
-        is_receipt = match[0].endswith(f"{match['time']}.txt")
-        return Label(fits, match["file"] or "", attempt=match["time"], is_receipt=is_receipt)
-
-    def _canvas(self, match: re.Match[str]) -> Label:
-        user, name = match["user"], match["name"]
-        fits: Collection[Student] = [Student(user, name, canvas_id=user)]
-        if self.directory:
-            others = self.directory.named(name) or self.directory.having(user, "id")
-            fits = self.directory.having(user, "canvas_id") or [one for one in others if not one.canvas_id]
-        note = "Canvas marked it late." if match["late"] else ""
-        return Label(fits, match["file"] or "text.html", "", user, int(match["upload"] or 0), note)
-
-    def _moodle(self, match: re.Match[str]) -> Label:
-        user, name = match["user"], match["name"]
-        fits: Collection[Student] = [Student(user, name, moodle_id=user)]
-        if self.directory:
-            # Some sites put the username or the student number before or after the name.
-            words = re.split(r"[_ ]+", name)
-            ids = [word for word in (words[0], words[-1]) if len(word) > 3 and not word.isalpha()]
-            fits = (
-                self.directory.having(user, "moodle_id")
-                or self.directory.named(name)
-                or {student for word in ids for student in self.directory.called(word)}
-            )
-        return Label(fits, match["file"] or "", account=user)
 
     def _plain(self, name: str) -> Label:
         whole = EXTENSION.sub("", name)

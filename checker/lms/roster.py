@@ -1,18 +1,20 @@
-"""Who is in the class, from a list of ids or a download from Blackboard, Canvas or Moodle."""
+"""Who is in the class, from a list of ids or a download from an LMS."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from checker.storage import load_versioned, save_versioned
+from checker.lms.student import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS, Student, id_key
+from checker.lms.systems import SYSTEMS
+from checker.storage import Stored, load_record, save_record
 from checker.tables import Table, read_table
 from checker.tables.sheet import Row
 
+__all__ = ["FORBIDDEN_IN_NAME", "RESERVED_ON_WINDOWS", "Student", "id_key"]
+
 ROSTER_FILE = "roster.json"
 # The column names of each identifier. A student's id is the first of these that they have.
-IDENTIFIERS = {
+ID_COLUMNS = {
     "id": ("id",),
     "username": ("Username", "SIS Login ID", "Login ID", "Login", "NetID", "User ID"),
     "number": ("Student ID", "SIS User ID", "ID number", "Student number", "SIS ID", "SID"),
@@ -22,33 +24,16 @@ IDENTIFIERS = {
 }
 FULL_NAME = ("Name", "Full name", "Student name", "Student")
 FIRST_NAME, LAST_NAME = ("First name", "Given name"), ("Last name", "Surname", "Family name")
-ID_COLUMNS = [name for names in IDENTIFIERS.values() for name in names]
-PEOPLE_COLUMNS = [*ID_COLUMNS, *FULL_NAME, *FIRST_NAME, *LAST_NAME]
-POINTS_ROW = "points possible"
+PEOPLE_COLUMNS = [
+    name for names in (*ID_COLUMNS.values(), FULL_NAME, FIRST_NAME, LAST_NAME) for name in names
+]
 
 LONGEST_ID = 100
-FORBIDDEN_IN_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f]')
-RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 ROUNDED_BY_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Student:
-    """`id` can name a folder on any system. The other fields are empty where unknown."""
-
-    id: str
-    name: str = ""
-    username: str = ""
-    number: str = ""
-    email: str = ""
-    canvas_id: str = ""
-    moodle_id: str = ""
-
-
-def id_key(identifier: str) -> str:
-    """An id, apart from what typing and spreadsheets change: letter case and leading zeros."""
-    key = unicodedata.normalize("NFKC", identifier).strip().casefold()
-    return (key.lstrip("0") or "0") if key.isdigit() else key
+class Roster(Stored):
+    students: list[Student]
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -77,10 +62,8 @@ def students_in(table: Table) -> list[tuple[Row, Student]]:
     def column(*names: str) -> int | None:
         return next((found for name in names if (found := table.position(name)) is not None), None)
 
-    columns = {field: column(*names) for field, names in IDENTIFIERS.items()}
+    columns = {field: column(*names) for field, names in ID_COLUMNS.items()}
     full, first, last = column(*FULL_NAME), column(*FIRST_NAME), column(*LAST_NAME)
-    if column("SIS Login ID", "SIS User ID") is not None:
-        columns["id"], columns["canvas_id"] = None, columns["id"]
     if all(position is None for position in columns.values()):
         columns["id"], full = column("Student"), column(*FULL_NAME[:-1])
         if columns["id"] is None:
@@ -89,41 +72,31 @@ def students_in(table: Table) -> list[tuple[Row, Student]]:
 
     listed = []
     for row in table.rows:
-        known = {field: _identifier(row.cell(at)) for field, at in columns.items() if at is not None}
-        if "moodle_id" in known:
-            known["moodle_id"] = re.sub(r"^Participant\s*", "", known["moodle_id"])
+        known = {field: "" if at is None else _identifier(row.cell(at)) for field, at in columns.items()}
+        for lms in SYSTEMS:
+            known = lms.identifiers(known, table)
         name = " ".join(" ".join(row.cell(at) for at in name_columns if at is not None).split())
         student = Student(**{**known, "id": next(filter(None, known.values()), ""), "name": name})
-        if not _is_made_by_lms(student):
+        if (student.id or name) and not any(lms.is_made_up(student) for lms in SYSTEMS):
             listed.append((row, student))
     return listed
 
 
 def save_roster(folder: Path, students: Iterable[Student]) -> None:
     load_roster(folder)  # Refuses to replace the file of a newer release.
-    save_versioned(folder / ROSTER_FILE, {"students": [asdict(student) for student in students]})
+    save_record(folder / ROSTER_FILE, Roster(list(students)))
 
 
 def load_roster(folder: Path) -> list[Student] | None:
     """The students that `save_roster` stored in `folder`, if any."""
     path = folder / ROSTER_FILE
-    if not path.exists():
-        return None
-    return load_versioned(path, lambda students: [Student(**student) for student in students])
+    return load_record(path, Roster).students if path.exists() else None
 
 
 def _identifier(cell: str) -> str:
     """Undo the ways in which spreadsheets keep an id as text (="007", '007) or make it a number (7.0)."""
     digits = re.fullmatch(r"""="(.*)"|'(\d+)|(\d+)\.0""", cell)
     return "".join(digits.groups("")).strip() if digits else cell
-
-
-def _is_made_by_lms(student: Student) -> bool:
-    """Canvas's rows of points and posting rules, and the accounts for previewing a course."""
-    if not student.id:
-        return student.name.casefold() in ("", POINTS_ROW)
-    is_canvas_test = student.canvas_id and student.name in ("Student, Test", "Test Student")
-    return bool(is_canvas_test and not student.number) or student.username.endswith("_previewuser")
 
 
 def _check_bare_list(table: Table) -> None:

@@ -12,8 +12,9 @@ from typing import Literal, NamedTuple
 
 from checker.errors import InputError
 from checker.lms.archives import File, UnreadableError, files_at, is_clutter, open_zip
-from checker.lms.naming import EXERCISE, Label, Labeller, is_from_lms
-from checker.lms.roster import Student, id_key
+from checker.lms.naming import EXERCISE, Labeller, is_from_lms
+from checker.lms.student import Student, id_key
+from checker.lms.systems.base import Label
 from checker.lms.unpacking import CODE, real_name, unpack, with_real_names
 
 MAX_DOWNLOAD_ENTRIES = 1_000_000
@@ -178,10 +179,10 @@ def _files_of(uploads: list[Upload], listing: Listing) -> list[File]:
     """The files of one attempt, without what the LMS added to their names."""
     files: list[File] = []
     from_canvas: list[File] = []
-    for name, label in sorted(uploads, key=lambda upload: upload.label.canvas_upload):
+    for name, label in sorted(uploads, key=lambda upload: upload.label.upload):
         for file in () if label.is_receipt else listing[name]():
             renamed = file.at(*([label.file] if label.file else []), *file.parts[1:])
-            (from_canvas if label.canvas_upload else files).append(renamed if renamed.parts else file)
+            (from_canvas if label.upload else files).append(renamed if renamed.parts else file)
     # Where Canvas has several uploads of one file, the last also takes the plain name.
     latest = {real_name(file, reuploads=True): file for file in from_canvas}
     kept = {file.parts: file for file in with_real_names(from_canvas, reuploads=True)}

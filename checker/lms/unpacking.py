@@ -10,7 +10,7 @@ from pathlib import Path
 
 from checker.lms.archives import File, UnreadableError, open_zip
 from checker.lms.naming import original
-from checker.lms.roster import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS
+from checker.lms.student import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS
 
 CODE = (".py", ".ipynb")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from checker.checking.drawing import CaseSet
-from checker.lms.roster import Student
+from checker.lms.student import Student
 from checker.render.html import render_page
 from checker.storage import write_atomically
 from checker.tables import write_csv

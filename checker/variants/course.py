@@ -5,9 +5,10 @@ from functools import cached_property
 from pathlib import Path
 
 from checker.errors import InputError
-from checker.lms.roster import Student, id_key, load_roster
-from checker.storage import checksum
-from checker.variants.manifest import MANIFEST_FILE, Manifest, load_draws, load_manifest
+from checker.lms.roster import load_roster
+from checker.lms.student import Student, id_key
+from checker.storage import checksum, load_record
+from checker.variants.manifest import MANIFEST_FILE, Manifest, load_draws
 from checker.variants.secret import SECRET_FILE, Secret, read_secret
 
 INSTRUCTOR, STUDENTS, VARIANTS = "instructor", "students", "variants"
@@ -58,7 +59,7 @@ def open_course(folder: Path) -> Course:
             f"{folder} was not made by `check variants`: it has no {INSTRUCTOR}/{MANIFEST_FILE}."
         )
     folder = found[0].absolute()
-    manifest, secret = load_manifest(folder), read_secret(folder)
+    manifest, secret = load_record(folder / MANIFEST_FILE, Manifest), read_secret(folder)
     if secret.fingerprint != manifest.secret_fingerprint:
         raise InputError(
             f"{folder / SECRET_FILE} is another class's secret. Restore this one's from your backup."

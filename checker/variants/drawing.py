@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from checker.authoring.cases import Frame, Redraw
 from checker.checking.drawing import CaseSet
 from checker.errors import InputError
-from checker.lms.roster import id_key
+from checker.lms.student import id_key
 from checker.storage import checksum
 from checker.variants.manifest import Draw
 from checker.variants.secret import Secret

@@ -7,7 +7,7 @@ from pathlib import Path
 from checker.authoring.cases import Redraw
 from checker.checking.drawing import CaseSet, draw_case_set
 from checker.errors import InputError
-from checker.lms.roster import Student
+from checker.lms.student import Student
 from checker.packs.pack import BUILT_IN, Pack, find_pack
 from checker.storage import checksum, write_atomically
 from checker.variants import student_pack

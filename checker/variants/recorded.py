@@ -15,7 +15,7 @@ from checker.authoring.exercise import Exercise
 from checker.authoring.quantities import Label, Quantity
 from checker.authoring.shapes import Shape
 from checker.report import Finding, NotJudged
-from checker.storage import checksum, load_versioned
+from checker.storage import Stored, checksum, load_record
 
 PRACTICE_ONLY = (
     "These are practice cases, with answers that your instructor recorded. Your work will be graded on other "
@@ -34,6 +34,11 @@ def signature(arguments: list[Any]) -> str:
     return checksum(json.dumps(protocol.encode(protocol.decode(protocol.encode(arguments)))).encode())
 
 
+class Recorded(Stored):
+    cases: dict[str, Any]  # The arguments, by the case's name.
+    answers: dict[str, list[Any]]  # By the arguments' signature, one for each convention.
+
+
 class Recording:
     """The file beside an exercise's module."""
 
@@ -41,14 +46,14 @@ class Recording:
         self.path = Path(module).with_suffix(".json")
 
     @cached_property
-    def stored(self) -> dict[str, Any]:
-        return load_versioned(self.path, lambda cases, answers: {"cases": cases, "answers": answers})
+    def stored(self) -> Recorded:
+        return load_record(self.path, Recorded)
 
     def cases(self, seed: int) -> list[Case]:
-        return [Case(name, **protocol.decode(arguments)) for name, arguments in self.stored["cases"].items()]
+        return [Case(name, **protocol.decode(arguments)) for name, arguments in self.stored.cases.items()]
 
     def answer(self, *arguments: Any, convention: int) -> Any:
-        return protocol.decode(self.stored["answers"][signature(list(arguments))][convention])
+        return protocol.decode(self.stored.answers[signature(list(arguments))][convention])
 
 
 @dataclass(frozen=True)

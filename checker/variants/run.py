@@ -1,7 +1,6 @@
 """Make a class's variants, or add to those that a folder already holds."""
 
 import contextlib
-import dataclasses
 import signal
 import tempfile
 from collections.abc import Callable, Generator, Iterator
@@ -9,18 +8,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import asdict, replace
 from threadpoolctl import threadpool_limits
 
 from checker.errors import InputError
-from checker.lms.roster import Student, id_key, save_roster
+from checker.lms.roster import save_roster
+from checker.lms.student import Student, id_key
 from checker.packs.pack import Pack, find_pack
 from checker.parallel import Job, do, handling, process_pool, tidy_when_killed, usable_cores
-from checker.storage import only_one
+from checker.storage import only_one, save_record
 from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_class_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS, Course, open_course
 from checker.variants.maker import Maker, Plan
-from checker.variants.manifest import MANIFEST_FILE, Manifest, Ranges, save_manifest
+from checker.variants.manifest import MANIFEST_FILE, Manifest, Ranges
 from checker.variants.ranges import DEFAULT_RANGES
 from checker.variants.secret import SECRET_FILE, Secret, make_secret, read_secret
 
@@ -89,10 +90,10 @@ def make_variants(
 
         save_roster(folder, students)
         # Added exercises are recorded only once everyone's data are known to suit them.
-        save_manifest(folder, dataclasses.replace(manifest, exercises=before.exercises))
+        save_record(folder / MANIFEST_FILE, replace(manifest, exercises=before.exercises))
         with contextlib.closing(_make_each(maker, students)) as variants:
             write_class_key(folder, counted(variants), maker.case_sets, shared, manifest.ranges)
-        save_manifest(folder, manifest)
+        save_record(folder / MANIFEST_FILE, manifest)
     return outcome
 
 
@@ -154,6 +155,6 @@ def _with_earlier(roster: list[Student], earlier: Course | None) -> tuple[list[S
     students = []
     for student in roster:
         old = known.pop(id_key(student.id), student)
-        details = {name: value for name, value in dataclasses.asdict(student).items() if value}
-        students.append(dataclasses.replace(old, **details | {"id": old.id}))
+        details = {name: value for name, value in asdict(student).items() if value}
+        students.append(replace(old, **details | {"id": old.id}))
     return students + list(known.values()), [student.id for student in known.values()]

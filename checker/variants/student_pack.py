@@ -13,8 +13,8 @@ from checker.checking.drawing import CaseSet
 from checker.errors import InputError
 from checker.languages.python.listings import docstring
 from checker.packs.pack import find_pack
-from checker.storage import versioned, write_atomically
-from checker.variants.recorded import signature
+from checker.storage import record_text, write_atomically
+from checker.variants.recorded import Recorded, signature
 
 MOST_CASES = 5
 MODULE = """\
@@ -43,7 +43,7 @@ EXPLANATION = "\n\n@exercise.explanation({question!r}, rubric=[])\ndef unpublish
 class RecordedCase:
     name: str
     arguments: Any
-    answers: dict[str, list[Any]]  # By the arguments' signature, one for each convention.
+    answers: dict[str, list[Any]]
 
 
 def write_modules(folder: Path, case_sets: list[CaseSet]) -> None:
@@ -109,8 +109,5 @@ def _answers(case_set: CaseSet, case: Case) -> list[Any]:
 
 
 def recording(cases: list[RecordedCase]) -> bytes:
-    stored = {
-        "cases": {case.name: case.arguments for case in cases},
-        "answers": {key: answers for case in cases for key, answers in case.answers.items()},
-    }
-    return versioned(stored, indent=None).encode()
+    answers = {key: answers for case in cases for key, answers in case.answers.items()}
+    return record_text(Recorded({case.name: case.arguments for case in cases}, answers)).encode()
