@@ -4,7 +4,7 @@
 #   hint(3)         one more hint                        show_task(3)     the task
 #   load_case(3)    arguments to try your function on    solution(3)      a solution
 #   start_again(3)  put the starter back, and keep a copy of your work
-local({
+local({ # nolint: cyclocomp_linter.
   sourced <- Filter(is.character, lapply(sys.frames(), function(frame) frame$ofile))
   sourced <- Filter(function(file) basename(file) == "heldout.R" && file.exists(file), sourced)
   root <- normalizePath(if (length(sourced)) dirname(sourced[[length(sourced)]]) else ".", "/")
@@ -24,7 +24,7 @@ local({
   }
 
   program <- function() {
-    is_heldout <- function(command) any(grepl("heldout", output_of(command, "--version"), ignore.case = TRUE))
+    is_heldout <- function(command) any(grepl("^[Hh]eldout\\b", output_of(command, "--version")))
     if (is.null(known$program)) known$program <- Find(is_heldout, candidates())
     if (is.null(known$program)) {
       stop(
@@ -111,7 +111,8 @@ local({
   solution <- function(number) {
     question <- "Show the solution? If you have not passed yet, your page will note that you looked."
     number <- whole(number)
-    if (!interactive() || isTRUE(utils::askYesNo(question, FALSE))) writeLines(run("solution", number, "--yes"))
+    is_wanted <- !interactive() || isTRUE(utils::askYesNo(question, FALSE))
+    if (is_wanted) writeLines(run("solution", number, "--yes"))
   }
 
   start_again <- function(number) {

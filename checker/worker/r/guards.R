@@ -15,8 +15,8 @@ install_guards <- function() {
   stand_in("utils", c("View", "browseURL", "file.edit"), do_nothing)
   stand_in("utils", c("install.packages", "update.packages", "remove.packages"), do_nothing)
   stand_in("base", "source", source_helper)
-  console <- sapply(c("check", "hint", "load_case", "solution", "show_task", "start_again"), function(name) refuse("CheckerCall"))
-  attach(console, name = "heldout", warn.conflicts = FALSE)
+  commands <- c("check", "hint", "load_case", "solution", "show_task", "start_again")
+  attach(sapply(commands, function(name) refuse("CheckerCall")), name = "heldout", warn.conflicts = FALSE)
   options(device = function(...) grDevices::pdf(NULL), keep.source = TRUE, keep.parse.data = FALSE)
 }
 

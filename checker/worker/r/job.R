@@ -53,6 +53,7 @@ answer_call <- function(arguments) {
 
 # By position, from variables named after the parameters, as a call typed at the console would be.
 call_with <- function(fun, arguments) {
-  caller <- list2env(arguments, parent = list2env(structure(list(fun), names = job$`function`), parent = globalenv()))
+  home <- list2env(structure(list(fun), names = job$`function`), parent = globalenv())
+  caller <- list2env(arguments, parent = home)
   eval(as.call(lapply(c(job$`function`, names(arguments)), as.name)), caller)
 }

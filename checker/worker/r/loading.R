@@ -8,7 +8,7 @@ loaded <- new.env()
 loaded$skipped <- list()
 loaded$empty <- TRUE
 loaded$called_checker <- FALSE
-loaded$definitions <- list() # Whatever was assigned at the top level. A function gives way only to a function.
+loaded$definitions <- list() # What was assigned at the top level. A function gives way only to another.
 loaded$sourcing <- character()
 
 run_script <- function(file, text, envir = globalenv()) {
@@ -72,7 +72,9 @@ remember <- function(names) {
 }
 
 restore_definitions <- function() {
-  is_lost <- function(name, value) !exists(name, globalenv(), mode = if (is.function(value)) "function" else "any")
+  is_lost <- function(name, value) {
+    !exists(name, globalenv(), mode = if (is.function(value)) "function" else "any")
+  }
   lost <- as.logical(Map(is_lost, names(loaded$definitions), loaded$definitions))
   if (any(lost)) attach(loaded$definitions[lost], name = "removed by the script", warn.conflicts = FALSE)
 }
@@ -93,7 +95,7 @@ source_helper <- function(file, local = FALSE, ...) {
   folder <- dirname(job$file)
   path <- Find(file.exists, c(file.path(folder, c(file, basename(file))), file))
   if (is.null(path)) stop(sprintf("cannot open file '%s': No such file or directory", file), call. = FALSE)
-  path <- file.path(if (dirname(path) == folder) folder else normalizePath(dirname(path), "/"), basename(path))
+  if (dirname(path) != folder) path <- normalizePath(path, "/")
   if (!path %in% c(job$file, loaded$sourcing)) {
     loaded$sourcing <- c(path, loaded$sourcing)
     on.exit(loaded$sourcing <- loaded$sourcing[-1])

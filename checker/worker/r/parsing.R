@@ -3,6 +3,7 @@
 MAX_SLIPS <- 200
 NAME <- "[[:alpha:].][[:alnum:]._]*"
 ASSIGNMENT <- sprintf("^`?(%s)`? *(<?<-|=[^=]).*", NAME)
+HOLDS_CODE <- "^\\s*[^#[:space:]]"
 # A line that begins like this, at the left edge, is taken to begin a new expression.
 FRESH_START <- sprintf("^(`?%s`? *(<?<-|=|::)|%s[(]|(if|for|while) *[(])", NAME, NAME)
 
@@ -20,7 +21,7 @@ read_script <- function(file, text) {
     statements <- c(statements, Map(statement, readable, attr(readable, "srcref"), USE.NAMES = FALSE))
     if (is.expression(whole)) break
     ends <- vapply(attr(readable, "srcref"), function(reference) reference[[3]], 0)
-    start <- first_line(lines, "^\\s*[^#[:space:]]", after = max(ends, first - 1), otherwise = max(ends, first))
+    start <- first_line(lines, HOLDS_CODE, after = max(ends, first - 1), otherwise = max(ends, first))
     broken <- unreadable(whole, unread, start, srcfile)
     # The lines after a slip often look wrong only because of it.
     if (start > first || slip == 1 || length(broken$binds)) statements <- c(statements, list(broken))
@@ -33,7 +34,10 @@ try_parse <- function(lines, srcfile = "<text>", n = NULL) {
   if (!length(lines)) {
     return(expression())
   }
-  tryCatch(suppressWarnings(parse(text = lines, n = n, srcfile = srcfile, encoding = "UTF-8")), error = identity)
+  tryCatch(
+    suppressWarnings(parse(text = lines, n = n, srcfile = srcfile, encoding = "UTF-8")),
+    error = identity
+  )
 }
 
 # As many expressions as can be read before the first slip.
@@ -72,7 +76,7 @@ names_bound_by <- function(code) {
 }
 
 is_assignment <- function(code) {
-  is_call_to(code, c("<-", "=", "<<-")) && length(code) == 3 && (is.name(code[[2]]) || is.character(code[[2]]))
+  is_call_to(code, c("<-", "=", "<<-")) && length(code) == 3 && mode(code[[2]]) %in% c("name", "character")
 }
 
 is_call_to <- function(code, names) is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
@@ -96,5 +100,6 @@ slip_line <- function(lines) {
   }
   whole <- said(length(lines))
   given <- regmatches(whole, regexec("^<text>:([0-9]+):", whole))[[1]]
-  if (length(given)) as.integer(given[2]) else last_that(function(count) said(count) != whole, length(lines)) + 1
+  is_sound <- function(count) said(count) != whole
+  if (length(given)) as.integer(given[2]) else last_that(is_sound, length(lines)) + 1
 }

@@ -61,7 +61,8 @@ encode_container <- function(value, depth, budget) {
       as_table(columns, colnames(value), rownames(value), nrow(value))
     }
   } else if (is.null(names(value))) {
-    if (is.list(value)) cells(value) else list(type = "array", shape = I(length(value)), values = cells(value))
+    values <- cells(value)
+    if (is.list(value)) values else list(type = "array", shape = I(length(value)), values = values)
   } else if (is.list(value)) {
     list(type = "record", names = labels(names(value), length(value)), values = cells(value))
   } else {
