@@ -1,1 +1,1 @@
-"""Why a failed answer failed, and where. It never changes a verdict or a score."""
+"""Why a failed answer failed, and where. It runs after the verdict, and can never change one."""

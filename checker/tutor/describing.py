@@ -1,0 +1,122 @@
+"""Values and fits, in the student's own names and numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from checker.languages.syntax import Node
+from checker.report import code as quote
+from checker.tutor.code import Code, statement_of
+from checker.tutor.fits import Data, Fit
+from checker.tutor.trace import Event, Trace
+from checker.tutor.values import Value
+
+
+def quoted(code: Code, node: Node) -> str:
+    return quote(code.of_node(node), 70)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+def shown(value: Value, most: int = 3) -> str:
+    items = [quote(text, 40) for text in value.texts] if value.kind == "text" else []
+    items = items or [f"{number:.5g}".replace("nan", "missing") for number in value.numbers[: most + 1]]
+    return ", ".join(items[:most] + ["..."] * (len(items) > most))
+
+
+def value_difference(name: str, own: Value, right: Value) -> str:
+    """How a variable differs from what it should be, where that can be said briefly."""
+    if own.kind in ("fit", "other", "none") or own.kind != right.kind or own.sort in ("text", "flag"):
+        return ""
+    if own.sort in ("number", "count") and right.size == 1:
+        return f"{name} is {shown(own)} there, and should be {shown(right)}."
+    if own.sort == "mask" and own.numbers.sum() != right.numbers.sum():
+        return f"{name} picks {own.numbers.sum():.0f} of {own.size} there, and should pick {right.numbers.sum():.0f}."
+    if own.shape[:1] != right.shape[:1] and own.shape and right.shape:
+        thing = "row" if len(own.shape) > 1 else "value"
+        return f"{name} has {counted(own.shape[0], thing)} there, and should have {right.shape[0]}."
+    if own.shape != right.shape:
+        return f"{name} has the shape {own.shape} there, and should have {right.shape}." * (len(own.shape) > 1)
+    if (gaps := np.isnan(own.numbers).sum()) > np.isnan(right.numbers).sum():
+        return f"{name} still has {counted(int(gaps), 'missing value')} there."
+    if own.sort in ("texts", "counts") and own.size <= 6:
+        return f"{name} holds {shown(own, 6)} there, and should hold {shown(right, 6)}."
+    return ""
+
+
+def stores_compared(own: Trace, repaired: Trace, statement: Node) -> Iterator[tuple[Event, Event]]:
+    """What one statement stored each time, beside what it stores once repaired."""
+
+    def stores(trace: Trace, at: int) -> dict[str, list[Event]]:
+        found = defaultdict(list)
+        for name in trace.code.changed_by(trace.code.statements[at]):
+            found[name.name] += [event for event in trace.of_node[name] if event.stores]
+        return found
+
+    if len(own.code.statements) == len(repaired.code.statements) and statement in own.code.statements:
+        at = own.code.statements.index(statement)
+        right = stores(repaired, at)
+        for name, events in stores(own, at).items():
+            yield from zip(events, right[name], strict=False)
+
+
+def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> str:
+    """What sets a fit apart from the nearest of those that a right answer makes."""
+    line, n = code.place(fit.event.node).line, len(fit.response)
+    if not fit.rows or not rights:
+        return ""
+    own = fit.rows
+
+    def likeness(right: Fit) -> tuple[bool, float, bool, int]:
+        shared = len(own & (right.rows or set())) / len(own | (right.rows or set()))
+        columns = -abs(right.design.shape[1] - fit.design.shape[1])
+        return bool(fit.predicted) and right.predicted == fit.predicted, shared, _same_response(fit, right), columns
+
+    right = max(rights, key=likeness)
+    if not any(other.rows == own for other in rights) or (right.rows != own and right.predicted):
+        return leak(fit, code, data) * (not right.predicted & (right.rows or set())) or (
+            f"Line {line} fits to {counted(n, 'row')}, where a right answer uses "
+            + (f"{len(right.response)}." if len(right.response) != n else "other rows.")
+        )
+    if not _same_response(fit, right):
+        at = data.column_of(fit.response)
+        what = "the wrong values" if at is None else quote(data.names[at])
+        return f"The fit on line {line} takes {what} as its response."
+    if right.has_intercept and not fit.has_intercept:
+        return f"The fit on line {line} has no intercept."
+    own_count, count = (int(np.linalg.matrix_rank(each.design)) for each in (fit, right))
+    if not any(np.linalg.matrix_rank(other.design) == own_count for other in rights if other.rows == own):
+        return f"The fit on line {line} has {counted(own_count, 'coefficient')}, where a right answer has {count}."
+    return f"The fit on line {line} has the right rows, but not the right values as predictors."
+
+
+def _same_response(fit: Fit, other: Fit) -> bool:
+    return len(fit.response) == len(other.response) and np.allclose(np.sort(fit.response), np.sort(other.response))
+
+
+def leak(fit: Fit, code: Code, data: Data) -> str:
+    """Says so if a fit has seen most of the rows that it then predicts."""
+    line, own = code.place(fit.event.node).line, fit.rows or frozenset()
+    for event, rows in fit.predictions.items():
+        if 2 * len(rows & own) > len(rows):
+            user = code.place(event.node).line
+            predicts = "it predicts" if user == line else f"line {user} predicts"
+            if rows == own:
+                return f"Line {line} fits to the very {len(own)} rows that {predicts}."
+            size = f"all {len(own)}" if len(own) == len(data) else str(len(own))
+            part = "the" if rows <= own else f"{len(rows & own)} of the"
+            return f"Line {line} fits to {size} rows, including {part} {len(rows)} that {predicts}."
+    return ""
+
+
+def last_right_input(event: Event, is_right: dict[Event, bool], code: Code) -> str:
+    """Names a variable that is still right when this value is made from it."""
+    todo, statement = list(event.inputs), statement_of(event.node)
+    for part in todo:  # It grows.
+        if part.node.kind == "name" and is_right.get(part) and part.inputs and part.inputs[0].stores:
+            return f"{quoted(code, part.node)} is right on line {code.place(part.inputs[0].node).line}."
+        todo += [inner for inner in part.inputs if statement_of(inner.node) is statement and inner not in todo]
+    return ""
