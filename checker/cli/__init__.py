@@ -1,77 +1,15 @@
-"""The `check` command. Commands import what they need when they run, so that help comes at once."""
+"""The `check` command. It imports what it needs as it goes, so that help and a repeated check come at once."""
 
 import gc
 import io
 import os
 import re
 import sys
-import traceback
-
-import click
-
-from checker.cli import authoring, exercise, export, grading, statistics, variants, workspace
-from checker.errors import InputError
 
 BAD_INPUT, CHECKER_FAULT, INTERRUPTED = 2, 3, 130
-EXERCISE_FILE = re.compile(r"(?i)(?:.*[/\\])?exercise_(\d+)\.(?:py|ipynb)")
-SECTIONS = {
-    "Working on the exercises": [*workspace.COMMANDS, *exercise.COMMANDS],
-    "Exploring data and models": statistics.COMMANDS,
-    "Teaching a class": [*variants.COMMANDS, *grading.COMMANDS, *export.COMMANDS, *authoring.COMMANDS],
-}
-
-
-class Commands(click.Group):
-    """Understands what beginners type, and lists the commands by who they are for."""
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, *rest = args
-        if name.lower() == "exercise" and rest and EXERCISE_FILE.fullmatch(rest[0]):
-            name, *rest = rest
-        if found := EXERCISE_FILE.fullmatch(name):
-            args = ["exercise", found[1], name, *rest]
-        elif found := re.fullmatch(r"(?i)(?:ex(?:ercise)?[-_]?)?(\d+)", name):
-            args = ["exercise", found[1], *rest]
-        elif name.lower() == "help":
-            args = [*rest[:1], "--help"]
-            if not rest:
-                click.echo(ctx.get_help())
-                ctx.exit()
-        elif name.lower() not in self.commands and not name.startswith("-"):
-            import difflib
-
-            nearest = difflib.get_close_matches(name.lower(), self.commands, n=1)
-            advice = (
-                f"Did you mean `check {nearest[0]}`?" if nearest else "`check --help` lists the commands."
-            )
-            raise InputError(f"There is no command {name!r}. {advice}")
-        else:
-            args = [name.lower(), *rest]
-        return super().resolve_command(ctx, args)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, commands in SECTIONS.items():
-            with formatter.section(heading):
-                formatter.write_dl([(str(one.name), one.get_short_help_str(200)) for one in commands])
-
-
-@click.group(
-    cls=Commands,
-    commands=[command for commands in SECTIONS.values() for command in commands],
-    invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-@click.version_option(package_name="heldout")
-@click.pass_context
-def check(context: click.Context) -> None:
-    """Exercises on why a model that fits better can predict worse.
-
-    Begin with `check init my-work`. By itself, `check` shows your progress, and `check 3` checks exercise 3.
-    """
-    if not context.invoked_subcommand:
-        context.invoke(workspace.list_progress)
+EXERCISE_FILE = re.compile(r"(?i)(?:.*[/\\])?exercise_(\d+)\.(?:py|ipynb|r|rmd|qmd)")
+EXERCISE_NUMBER = re.compile(r"(?i)(?:ex(?:ercise)?[-_]?)?(\d+)")
+REPEATED_COMMANDS = ("exercise", "all", "case")
 
 
 def main() -> None:
@@ -82,34 +20,30 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Collecting garbage among the libraries' many objects is a fifth of the time to start and to exit.
     gc.set_threshold(50_000)
-    status = run()
+    try:
+        status = _run_warm(sys.argv[1:]) if _is_repeated(sys.argv[1:]) else run()
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        status = INTERRUPTED
     gc.freeze()
     sys.exit(status)
 
 
 def run(arguments: list[str] | None = None) -> int:
     """Run one command and return its exit status."""
-    try:
-        return int(check.main(arguments, prog_name="check", standalone_mode=False) or 0)
-    except click.ClickException as error:
-        error.show()
-        return BAD_INPUT
-    except InputError as error:
-        click.echo(f"Error: {error}", err=True)
-        return BAD_INPUT
-    except OSError as error:
-        place = f": {error.filename}" if error.filename else ""
-        click.echo(f"Error: {error.strerror or error}{place}", err=True)
-        return BAD_INPUT
-    except click.Abort:
-        click.echo("Stopped.", err=True)
-        return INTERRUPTED
-    except Exception as error:
-        if os.environ.get("HELDOUT_DEBUG"):
-            traceback.print_exc()
-        click.echo(
-            f"Heldout itself went wrong ({type(error).__name__}: {error}). Your files are unchanged.\n"
-            "To report it, run the command again with HELDOUT_DEBUG=1 set and send what it prints.",
-            err=True,
-        )
-        return CHECKER_FAULT
+    from checker.cli.commands import run_command
+
+    return run_command(arguments)
+
+
+def _is_repeated(arguments: list[str]) -> bool:
+    if not arguments or {"-h", "--help"} & set(arguments):
+        return False
+    name = arguments[0].lower()
+    return name in REPEATED_COMMANDS or any(form.fullmatch(name) for form in (EXERCISE_NUMBER, EXERCISE_FILE))
+
+
+def _run_warm(arguments: list[str]) -> int:
+    from checker.workspace import warm
+
+    return warm.call(run, arguments)

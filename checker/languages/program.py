@@ -1,17 +1,9 @@
 """What the runner must know of a language in order to start its worker and speak to it."""
 
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
-
-ROOT = Path(__file__).parents[2]  # The folder that holds our packages.
-BOOT = """\
-import importlib, sys
-if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
-importlib.import_module(sys.argv[2]).main(*sys.argv[3:])
-"""
 
 
 class Program(ABC):
@@ -45,6 +37,10 @@ class Program(ABC):
         """The folders of the language and its libraries, besides those that the checker itself runs from."""
         return []
 
+    def settings_files(self) -> list[Path]:
+        """The user's own files that the language reads as it starts."""
+        return []
+
     @abstractmethod
     def request(self, message: Mapping[str, Any]) -> bytes:
         """One line that says this to the worker."""
@@ -52,8 +48,3 @@ class Program(ABC):
     @abstractmethod
     def arguments(self, named: Mapping[str, object]) -> Any:
         """A function's arguments, in order, as they go into a request."""
-
-
-def python_command(module: str, *arguments: str) -> list[str]:
-    """Run the `main` of one of our modules, whatever lies in the current folder."""
-    return [sys.executable, "-P", "-c", BOOT, str(ROOT), module, *arguments]

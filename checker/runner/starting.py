@@ -74,6 +74,7 @@ class Starter(ABC):
             stdout=channel,
             stderr=subprocess.DEVNULL,
             env=self.first_environment | variables,
+            cwd=Path(sys.executable).anchor,  # It may outlive the command, and must hold no folder open.
             start_new_session=True,
         )
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from checker.languages.program import BOOT, Program, python_command
+from checker.languages.program import Program
+from checker.worker import BOOT, python_command
 
 # Words in a student's file, and what to import for them. statsmodels brings patsy and SciPy with it.
 LIBRARIES = {

@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from checker.languages.program import ROOT, Program, python_command
+from checker.languages.program import Program
 from checker.languages.r.installation import rscript
 from checker.languages.r.literals import literal
+from checker.worker import ROOT, python_command
 
 WORKER = ROOT / "checker" / "worker" / "r"
 # The site's and the user's Renviron are read, since they say where packages are kept.
@@ -28,7 +29,8 @@ MAX_PACKAGES = 30
 # `here` fixes the project's folder as it loads, which is before the student's folder is known.
 NOT_PRELOADED = {"base", "stats", "utils", "here"}
 MOST_SHARED = ["tidyverse", "dplyr"]
-ASK_FOLDERS = "writeLines(c(R.home(), R.home('etc'), R.home('share'), .libPaths()))"
+# The user's library counts even before it exists, which is when the first package is installed.
+ASK_FOLDERS = "writeLines(c(R.home(), R.home('etc'), R.home('share'), .libPaths(), path.expand(Sys.getenv('R_LIBS_USER'))))"
 
 
 class RProgram(Program):
@@ -72,6 +74,9 @@ class RProgram(Program):
     def installation(self) -> list[Path]:
         return self.folders()
 
+    def settings_files(self) -> list[Path]:
+        return [Path.home() / ".Renviron", Path.home() / "Documents" / ".Renviron"]
+
     def folders(self) -> list[Path]:
         chosen = frozenset(item for item in os.environ.items() if item[0].startswith(("R_", "HOME")))
         return _folders(rscript(), chosen)
@@ -90,4 +95,4 @@ def _folders(rscript: Path, _variables: object) -> list[Path]:
     """R's home, its settings, its shared files, and then its libraries."""
     command = [str(rscript), "--default-packages=NULL", *OPTIONS, "-e", ASK_FOLDERS]
     said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
-    return [Path(os.fsdecode(line)) for line in said.splitlines()]
+    return [Path(os.fsdecode(line)) for line in said.splitlines() if line]

@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from checker.languages.program import ROOT, Program
+from checker.languages.program import Program
 from checker.outcomes import MEMORY_BYTES, SCRATCH_BYTES
 from checker.runner.sandboxes import OPEN_TO_STUDENTS, Sandbox
 from checker.runner.scratch import ENTRY_BYTES
 from checker.runner.starting import ONE_THREAD, Confinement, Libraries, Starter, Worker, WorkerFault, end
+from checker.worker import ROOT
 
 CODE = PurePosixPath("/heldout")
 WORKER_CODE = ["checker/*.py", "checker/worker"]
@@ -24,7 +25,8 @@ LIMITS = f"""
     --network none --read-only --ipc none --user 65534:65534 --cap-drop ALL --security-opt no-new-privileges
     --memory {MEMORY_BYTES * 5 // 4} --memory-swap {MEMORY_BYTES * 5 // 4} --pids-limit {MAX_PROCESSES}
     --ulimit nofile=1024:1024 --ulimit nproc=4096:4096 --ulimit core=0:0
-    --tmpfs {CODE}:size=8m,mode=1777 --log-driver none --stop-signal KILL --pull never --rm
+    {" ".join(f"--tmpfs {folder}:size=8m,mode=1777" for folder in [CODE, "/tmp", "/var/tmp", "/run"])}
+    --log-driver none --stop-signal KILL --pull never --rm
 """
 
 

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from checker.languages.program import ROOT, Program
+from checker.languages.program import Program
 from checker.runner.forking import Forker
 from checker.runner.sandboxes import OPEN_TO_STUDENTS, OWN_PACKAGES, Sandbox
 from checker.runner.starting import Confinement, Libraries, Starter, Worker, WorkerFault
+from checker.worker import ROOT
 
 # All that a confined worker learns of the instructor's environment.
 HARMLESS_VARIABLES = re.compile(

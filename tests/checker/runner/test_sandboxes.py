@@ -12,7 +12,6 @@ import textwrap
 import pytest
 
 from checker.errors import InputError
-from checker.languages.program import ROOT
 from checker.languages.r.installation import find_rscript
 from checker.outcomes import SCRATCH_BYTES
 from checker.runner.launch import Launcher
@@ -22,6 +21,7 @@ from checker.runner.sandboxes.container import Container
 from checker.runner.sandboxes.landlock import Landlock
 from checker.runner.scratch import scratch_folder
 from checker.runner.starting import Confinement
+from checker.worker import ROOT
 
 IMAGE = os.environ.get("HELDOUT_TEST_IMAGE")
 RIGHT = {

@@ -1,0 +1,105 @@
+"""The warm process. It answers one caller at a time, and ends when it is idle, outdated or interrupted."""
+
+import contextlib
+import gc
+import os
+import queue
+import threading
+import time
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Connection, Listener
+from typing import Any, NoReturn
+
+from checker.workspace import warm
+from checker.workspace.warm.caller import Caller
+from checker.workspace.warm.tickets import listen, ticket_path
+
+IDLE_SECONDS = 600
+LOOK_SECONDS = 2  # How often an idle process looks whether it has been replaced.
+PULSE_SECONDS = 0.2
+
+
+class Server:
+    def __init__(self, listener: Listener, ticket: str) -> None:
+        from checker.workspace.warm.changes import KeptLauncher
+
+        self.listener, self.ticket, self.ticket_path = listener, ticket, ticket_path()
+        self.start = Caller.this_process().start
+        self.launcher = warm.kept = KeptLauncher()
+        self.callers: queue.SimpleQueue[Connection[Any, Any]] = queue.SimpleQueue()
+        self.busy, self.sending = threading.Lock(), threading.Lock()
+
+    def admit(self) -> None:
+        """A caller that finds this process busy checks by itself, and does not wait."""
+        while True:
+            with contextlib.suppress(ConnectionError, EOFError, AuthenticationError):
+                connection: Any = self.listener.accept()
+                if self.busy.acquire(timeout=PULSE_SECONDS):
+                    self.callers.put(connection)
+                else:
+                    connection.close()
+
+    def serve(self) -> None:
+        threading.Thread(target=self.admit, daemon=True).start()
+        last_call = time.time()  # Unlike the monotonic clock, this runs on while a laptop sleeps.
+        while True:
+            try:
+                with self.callers.get(timeout=LOOK_SECONDS) as connection:
+                    self.answer(connection)
+            except queue.Empty:
+                if abs(time.time() - last_call) > IDLE_SECONDS or not self.has_ticket():
+                    return
+            else:
+                last_call = time.time()
+                self.busy.release()
+
+    def answer(self, connection: "Connection[Any, Any]") -> None:
+        def send(*message: object) -> None:
+            try:
+                with self.sending:
+                    connection.send(message)
+            except OSError:  # The caller was stopped. The workers end when we do.
+                self.end()
+
+        def pulse() -> None:
+            while not done.wait(PULSE_SECONDS):
+                send("working")
+
+        caller, function, arguments = connection.recv()
+        if caller.start != self.start or self.launcher.is_outdated():
+            send("retired")
+            raise warm.Retired
+        done = threading.Event()
+        (pulsing := threading.Thread(target=pulse, daemon=True)).start()
+        with caller.taken_on(send):
+            result = function(*arguments)
+        done.set()
+        pulsing.join()
+        send("result", result)
+
+    def has_ticket(self) -> bool:
+        with contextlib.suppress(OSError):
+            return self.ticket_path.read_text(encoding="utf-8") == self.ticket
+        return False
+
+    def end(self) -> NoReturn:
+        with contextlib.suppress(OSError):
+            if self.has_ticket():
+                self.ticket_path.unlink()
+            self.listener.close()
+        os._exit(0)
+
+
+def main() -> None:
+    gc.set_threshold(50_000)
+    listener, ticket = listen()
+    print(ticket, flush=True)
+    os.dup2(2, 1)  # The caller's pipe is let go.
+    server = Server(listener, ticket)
+    try:
+        server.serve()
+    finally:
+        try:
+            server.launcher.retire()
+        finally:
+            server.end()

@@ -1,0 +1,53 @@
+"""How a warm process is found: its address and its password, in a file that only its owner can read."""
+
+import json
+import os
+import stat
+import sys
+import tempfile
+import zlib
+from multiprocessing import connection
+from pathlib import Path
+from typing import Any
+
+ANSWER_SECONDS = 2
+
+
+def ticket_path() -> Path:
+    """Each user has one for each installation of Heldout."""
+    if sys.platform == "win32":
+        folder = Path(os.environ["LOCALAPPDATA"], "heldout-warm")
+        folder.mkdir(0o700, exist_ok=True)
+    else:
+        folder = Path(tempfile.gettempdir(), f"heldout-warm-{os.getuid()}")
+        folder.mkdir(0o700, exist_ok=True)
+        status = folder.lstat()
+        if (status.st_uid, stat.S_IMODE(status.st_mode) & 0o777) != (
+            os.getuid(),
+            0o700,
+        ) or folder.is_symlink():
+            raise PermissionError(f"{folder} is not private")
+    return folder / f"{zlib.crc32(os.fsencode(sys.prefix + __file__)):x}"
+
+
+def listen() -> tuple[connection.Listener, str]:
+    """Begin to listen, and put out a ticket in place of any earlier one."""
+    path, name, password = ticket_path(), os.urandom(6).hex(), os.urandom(32)
+    address = rf"\\.\pipe\heldout-{name}" if sys.platform == "win32" else str(path.with_name(name))
+    listener = connection.Listener(address, backlog=8, authkey=password)
+    ticket = json.dumps([address, password.hex(), os.getpid()])
+    (draft := path.with_name(f"{name}.new")).write_text(ticket, encoding="utf-8")
+    draft.replace(path)
+    return listener, ticket
+
+
+def connect(ticket: str) -> "connection.Connection[Any, Any]":
+    """Each side proves that it has the password before anything is unpickled."""
+    address, password, _ = json.loads(ticket)
+    channel: Any = connection.Client(address)
+    if not channel.poll(ANSWER_SECONDS):  # Given the password, `Client` would wait for ever.
+        channel.close()
+        raise TimeoutError
+    connection.answer_challenge(channel, bytes.fromhex(password))
+    connection.deliver_challenge(channel, bytes.fromhex(password))
+    return channel  # type: ignore[no-any-return]
