@@ -14,7 +14,7 @@ answer_trial <- function(request) {
   trial$left <- request$allowance
   start_watching()
   scope <- list2env(
-    list(.spend = spend, .watch = watch, .watch_after = watch_after, print = quietly, cat = function(...) NULL),
+    list(.spend = spend_work, .watch = watch, .watch_after = watch_after, print = quietly, cat = function(...) NULL),
     parent = globalenv()
   )
   set.seed(request$draw) # Code that never sets a seed then gets the same feedback each time.
@@ -29,7 +29,7 @@ answer_trial <- function(request) {
 
 quietly <- function(x, ...) invisible(x)
 
-spend <- function(cost) {
+spend_work <- function(cost) {
   trial$left <- trial$left - cost
   if (trial$left < 0) trial$leave(NULL)
 }

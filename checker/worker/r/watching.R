@@ -32,11 +32,11 @@ watch_after <- function(variables, value) {
 look_at <- function(variables, frame) {
   for (at in seq_along(variables)) {
     name <- names(variables)[at]
-    if (exists(name, frame) && !is_left_out(name, frame)) see(variables[[at]], recorded$count, get(name, frame))
+    if (exists(name, frame) && !is_missing_argument(name, frame)) see(variables[[at]], recorded$count, get(name, frame))
   }
 }
 
-is_left_out <- function(name, frame) {
+is_missing_argument <- function(name, frame) {
   exists(name, frame, inherits = FALSE) && identical(do.call(substitute, list(as.name(name), frame)), quote(expr = ))
 }
 
