@@ -14,6 +14,7 @@ from checker.authoring.shapes import (
     Table,
     Values,
 )
+from checker.authoring.simulated import Simulated
 
 __all__ = [
     "Answer",
@@ -35,6 +36,7 @@ __all__ = [
     "PerRowTable",
     "Record",
     "Redraw",
+    "Simulated",
     "Single",
     "Table",
     "Values",

@@ -34,6 +34,12 @@ def until_sound(draw: Callable[[], T], tries: int = 200) -> T:
     return draw()
 
 
+def ordinal(number: int) -> str:
+    """Messages count rows from 1, in words, which every language's students read alike."""
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
 class Case:
     """The arguments of one call, by name: `Case("small", data=data, k=3).k` is 3."""
 
@@ -57,6 +63,9 @@ class Case:
     @property
     def frames(self) -> dict[str, Frame]:
         return {name: value for name, value in self.arguments.items() if isinstance(value, pd.DataFrame)}
+
+    def with_default_index(self) -> "Case":
+        return self.but(**{name: frame.reset_index(drop=True) for name, frame in self.frames.items()})
 
     @property
     def size(self) -> int:

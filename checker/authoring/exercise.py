@@ -1,5 +1,6 @@
 """An exercise: a reference, seeded cases, and a runnable wrong answer for each misconception."""
 
+import copy
 import inspect
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from checker.authoring.cases import Attempt, Case, Frame
+from checker.authoring.composing import replaceable
 from checker.authoring.shapes import Shape
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -15,10 +17,14 @@ Test = Callable[[Attempt], str | None]
 
 @dataclass(frozen=True)
 class Misconception:
-    """`text` is a headline, an explanation and, as its last paragraph, what to try."""
+    """`text` is a headline, an explanation and, as its last paragraph, what to try.
+
+    A `deep` one misses the idea that is being taught, and earns less than a slip in carrying it out.
+    """
 
     id: str
     text: str
+    deep: bool = False
 
     @property
     def paragraphs(self) -> list[str]:
@@ -91,10 +97,14 @@ class Example:
 
 
 class Exercise:
-    """Collects the decorated functions of one module. Each decorator returns its function unchanged."""
+    """Collects the decorated functions of one module. Each can still be called as it is written."""
 
-    def __init__(self, *, returns: Shape, practice_seed: int = 0) -> None:
-        """`practice_seed` draws the cases of a plain `check exercise`; `check audit` vouches for them."""
+    def __init__(self, *, returns: Shape, practice_seed: int = 0, study: str | None = None) -> None:
+        """`practice_seed` draws the cases of a plain `check exercise`; `check audit` vouches for them.
+
+        `study` names the one of `check study` that takes the lesson further.
+        """
+        self.study = study
         self.returns = returns
         self.practice_seed = practice_seed
         self.signature: Callable[..., Any] | None = None
@@ -128,6 +138,14 @@ class Exercise:
     def right_forms(self) -> list[Form]:
         return self.keys or ([self.solution] if self.solution else [])
 
+    def with_options(self, options: Sequence[Option]) -> "Exercise":
+        """A copy whose question has these options, in this order. With none, it has no question."""
+        changed = copy.copy(self)
+        changed.choice_prompt = None
+        if self.choice_prompt and options:
+            changed.question(self.choice_prompt.text, *options)
+        return changed
+
     def starter(self, function: F) -> F:
         """The name, parameters and docstring that the student is given."""
         self.signature = function
@@ -136,7 +154,7 @@ class Exercise:
     def reference(self, function: F) -> F:
         """The solution that students are shown. Without a `key`, answers are compared with it."""
         self.solution = Form(function, {})
-        return function
+        return replaceable(function)
 
     def key(self, **options: Iterable[Any]) -> Callable[[F], F]:
         """What answers are compared with, where that must be faster than the reference or allow conventions.
@@ -144,7 +162,12 @@ class Exercise:
         Each combination of `options` is passed by keyword and is right, if it is kept to in every case.
         Fields of the student's own choosing, such as random folds, are passed by keyword too.
         """
-        return _tap(lambda function: self.keys.extend(_forms(function, options)))
+
+        def add(function: F) -> F:
+            self.keys.extend(_forms(function, options))
+            return replaceable(function)
+
+        return add
 
     def cases(self, function: F) -> F:
         """Yields the cases for a seed."""
@@ -171,6 +194,7 @@ class Exercise:
         self,
         misconception: str | Misconception,
         *,
+        deep: bool = False,
         shown_by: Test | None = None,
         fits: Callable[[Attempt], bool] | None = None,
         **options: Iterable[Any],
@@ -179,13 +203,14 @@ class Exercise:
 
         An answer is given this name if it agrees with the function on every case. Where values cannot be
         foreseen, recognise it by a property that it is `shown_by`, by a pattern that `fits` every attempt,
-        or by both. The first mistake that applies is the one named.
+        or by both. The first mistake that applies is the one named. Write it as a call of the reference or
+        the key, and it is recognised on top of another mistake too.
         """
 
         def add(function: Callable[..., Any]) -> None:
             named = misconception
             if isinstance(named, str):
-                named = Misconception(named, function.__doc__ or named)
+                named = Misconception(named, function.__doc__ or named, deep)
             self.mistakes.append(Mistake(named, _forms(function, options), shown_by, fits))
 
         return _tap(add)

@@ -3,12 +3,12 @@
 import contextlib
 import dataclasses
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from checker.authoring.cases import Answer, Attempt, Case, Frame, Redraw, require
-from checker.authoring.exercise import Exercise, Form
+from checker.authoring.exercise import Exercise, Form, Option
 from checker.errors import InputError
 from checker.judge.examination import Examination, Marks
 from checker.judge.key import Key
@@ -40,6 +40,9 @@ class CaseSet:
             self, cases=[example.make(datasets[example.dataset].copy()), *self.cases[1:]]
         )
 
+    def with_options(self, options: Sequence[Option]) -> "CaseSet":
+        return dataclasses.replace(self, exercise=self.exercise.with_options(options))
+
     def load_line(self, case: Case) -> str:
         if not self.loadable:
             return ""
@@ -63,23 +66,7 @@ class CaseSet:
         return attempt
 
     def responder(self, form: Form) -> Callable[[Case], Answer]:
-        """Let one of the exercise's own forms stand in for a student. What it leaves out is filled in rightly."""
-        key, rights = self.key, self.exercise.right_forms
-        right = next(filter(form.in_step_with, rights), rights[0])
-
-        def once(form: Form, case: Case, chosen: Answer) -> Answer:
-            if form not in case.known:
-                case.known[form] = key.run(form, case, chosen)
-            return case.known[form]
-
-        def respond(case: Case) -> Answer:
-            chosen = once(right, case, dict.fromkeys(key.free)) if key.judged else {}
-            answer = once(form, case, chosen)
-            if key.free and any(name not in answer for name in key.judged):
-                chosen = key.run(right, case, chosen | answer)
-            return chosen | answer
-
-        return respond
+        return self.key.responder(form)
 
     def examine(self, form: Form, slack: float = 1) -> Marks:
         return Examination(self.exercise, self.cases, self.responder(form), slack).run()
@@ -103,7 +90,7 @@ class CaseSet:
 
     def _diagnosis(self, form: Form) -> str | None:
         marks = self.examine(form, WIDE_MARGIN)
-        return PASSES if marks.passed else marks.misconception.id if marks.misconception else None
+        return PASSES if marks.passed else " and ".join(marks.mistake_ids) or None
 
     def _require(self, diagnoses: dict[Form, str | None]) -> None:
         for form in self.exercise.right_forms:

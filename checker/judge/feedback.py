@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.authoring.cases import Attempt, Case, Redraw
-from checker.authoring.exercise import Exercise
+from checker.authoring.cases import Case, Redraw
+from checker.authoring.exercise import Exercise, Misconception
 from checker.judge.examination import ANY_INDEX, Marks
+from checker.judge.scoring import score as score
 from checker.report import Check, FailingCase, Finding, code
 
-UNNAMED = "This is not one of the mistakes that the checker knows. Try your function on a failing case, step by step."
+Advice = Callable[[Misconception], str]  # What to try, for a language other than the one that exercises are in.
+UNNAMED = "Load the failing case, and run the lines of your function on it one at a time."
 
 
 def on_case(case: Case, message: str) -> str:
@@ -33,30 +35,43 @@ def conventions(marks: Marks) -> list[str]:
     return list(dict.fromkeys(option.note for option in options if hasattr(option, "note")))
 
 
-def wrong_answer(exercise: Exercise, marks: Marks) -> Finding:
+def wrong_answer(exercise: Exercise, marks: Marks, advice: Advice | None = None) -> Finding:
     problem = marks.evidence[0]
     attempt = next((attempt for attempt in marks.attempts if attempt.case is problem.case), None)
     evidence = on_case(problem.case, problem.message)
-    if attempt and exercise.describe_stakes and marks.misconception and ANY_INDEX not in marks.checks:
+    # Stakes are laid at the door of what is named, so nothing else may be wrong.
+    whole_story = marks.named and not marks.unexplained and ANY_INDEX not in marks.checks
+    if attempt and exercise.describe_stakes and whole_story:
         with np.errstate(all="ignore"):
             evidence += f" {exercise.describe_stakes(attempt)}"
-    if marks.misconception:
-        return named(marks, evidence)
+    if marks.named:
+        return named(marks, evidence, advice)
     headline = (
         "Your result breaks one of the rules" if problem.test else "Your result is not the expected one"
     )
     return Finding(headline, "\n\n".join(filter(None, [evidence, marks.clue])), UNNAMED)
 
 
-def named(marks: Marks, evidence: str) -> Finding:
-    assert marks.misconception
-    headline, *explanation = marks.misconception.paragraphs
-    advice = explanation.pop() if len(explanation) > 1 else ""
-    return Finding(headline.rstrip("."), "\n\n".join([evidence, *explanation]).strip(), advice)
+def named(marks: Marks, evidence: str, advice: Advice | None = None) -> Finding:
+    """The first mistake under its own headline, and then the second, if there is one."""
+    headlines: list[str] = []
+    text, tips = [evidence.strip()], []
+    for misconception, problems in list(marks.named.items())[:2]:
+        headline, *explanation = misconception.paragraphs
+        tip = explanation.pop() if len(explanation) > 1 else ""
+        tips.append(advice(misconception) if advice else tip)
+        headlines.append(headline.rstrip("."))
+        if len(headlines) > 1:
+            shown = on_case(problems[0].case, problems[0].message) if problems[0].test else ""
+            text.append(f"**There is a second mistake. {headlines[1]}.** {shown}".strip())
+        text += explanation
+    if rest := marks.unexplained:
+        text.append(f"**Something else is wrong too.** {on_case(rest[0].case, rest[0].message)}")
+    return Finding(headlines[0], "\n\n".join(filter(None, text)), "\n\n".join(filter(None, tips)))
 
 
 def checks(marks: Marks) -> list[Check]:
-    if marks.failed_calls and ANY_INDEX not in marks.checks:
+    if not marks.has_checks:
         return []
     return [
         Check(name, False, problems[0].message and on_case(problems[0].case, problems[0].message))
@@ -64,26 +79,6 @@ def checks(marks: Marks) -> list[Check]:
         else Check(name, True)
         for name, problems in marks.checks.items()
     ]
-
-
-def score(exercise: Exercise, marks: Marks) -> float:
-    weights = {check.name: check.weight for check in exercise.properties}
-    results = [(check.passed, weights.get(check.name, 1)) for check in checks(marks)]
-    if not results or (not marks.passed and _constant(marks.attempts)):
-        return 0.0
-    return round(
-        sum(weight for passed, weight in results if passed) / sum(weight for _, weight in results), 4
-    )
-
-
-def _constant(attempts: list[Attempt]) -> bool:
-    """An answer that is the same for every case, or for every row, keeps some rules only by accident."""
-    seen: dict[str, set[tuple[str, ...]]] = {}
-    for attempt in attempts:
-        for name, value in attempt.answer.items():
-            values = list(value.values()) if isinstance(value, dict) else np.ravel(value)
-            seen.setdefault(name, set()).add(tuple(dict.fromkeys(map(str, values))))
-    return all(len(answers) == 1 for answers in seen.values())
 
 
 def smallest_failing(marks: Marks, load: Callable[[Case], str]) -> FailingCase:
@@ -113,5 +108,5 @@ def _preview(value: Any) -> str:
 def changed_input_note(exercise: Exercise) -> str:
     return (
         f"{code(exercise.function)} changes an argument that it is given. That costs nothing here, but can "
-        "surprise whoever calls it: work on a `.copy()`."
+        "surprise whoever calls it: work on a copy."
     )
