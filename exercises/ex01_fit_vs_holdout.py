@@ -21,10 +21,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, Option, Table, require
+from checker.authoring import Attempt, Case, Exercise, Frame, Number, Option, Table, require
 from exercises.kit import fits, misconceptions, plots
 from exercises.kit.drawing import Draw, course_split
-from exercises.kit.fits import coefficients, fitted, rmse
+from exercises.kit.fits import coefficients, rmse
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
 
 HINTS = [
@@ -35,7 +35,9 @@ HINTS = [
     '`return pd.DataFrame.from_dict(rows, orient="index")`.',
 ]
 
-exercise = Exercise(returns=Table("formulas", train_r2=Number(), train_rmse=Number(), test_rmse=Number()))
+exercise = Exercise(
+    returns=Table("formulas", train_r2=Number(), train_rmse=Number(), test_rmse=Number()), study="optimism"
+)
 
 
 @exercise.starter
@@ -60,17 +62,11 @@ def fits_once(train: Frame, test: Frame, formulas: dict[str, str]) -> Frame:
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def splits(train: Frame, test: Frame, formulas: dict[str, str]) -> Iterator[tuple[str, Array, Array, Array]]:
-    """For each model: its name, the design and response of all rows, and which rows are for training."""
-    both = pd.concat([train, test])
-    for name, formula in formulas.items():
-        yield name, *fits.matrices(formula, both), np.arange(len(both)) < len(train)
-
-
 @exercise.key()
 def scores(train: Frame, test: Frame, formulas: dict[str, str]) -> Any:
-    table = {}
-    for name, X, y, seen in splits(train, test, formulas):
+    table, seen = {}, np.arange(len(train) + len(test)) < len(train)
+    for name, formula in formulas.items():
+        X, y = fits.matrices(formula, pd.concat([train, test]))
         errors = y - X @ coefficients(X[seen], y[seen])
         r2 = 1 - np.mean(errors[seen] ** 2) / np.var(y[seen])
         table[name] = {"train_r2": r2, "train_rmse": rmse(errors[seen]), "test_rmse": rmse(errors[~seen])}
@@ -99,30 +95,30 @@ def cases(seed: int) -> Iterator[Case]:
         "bare": f"{y} ~ {z}",
         "curved": f"{y} ~ {x} + I({x}**2) + {z}",
     }
-    yield Case("three models, shuffled index", train=data[:55], test=data[55:], formulas=formulas)
+    yield Case("three models, shuffled rows", train=data[:55], test=data[55:], formulas=formulas)
 
 
 @exercise.mistake(misconceptions.REFIT_ON_TEST)
 def refits(train: Frame, test: Frame, formulas: dict[str, str]) -> Any:
-    return {name: {"test_rmse": rmse(fits.residuals(formula, test))} for name, formula in formulas.items()}
+    return {name: {"test_rmse": row["test_rmse"]} for name, row in scores(test, test, formulas).items()}
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, r2_of_all=[False, True], rmse_of_all=[False, True])
 def fits_both(train: Frame, test: Frame, formulas: dict[str, str], r2_of_all: bool, rmse_of_all: bool) -> Any:
-    table = {}
-    for name, X, y, seen in splits(train, test, formulas):
-        errors = y - fitted(X, y)
-        table[name] = {
-            "train_r2": 1 - np.mean(errors[seen | r2_of_all] ** 2) / np.var(y[seen | r2_of_all]),
-            "train_rmse": rmse(errors[seen | rmse_of_all]),
-            "test_rmse": rmse(errors[~seen]),
-        }
+    both = pd.concat([train, test])
+    table, on_train = scores(both, test, formulas), scores(both, train, formulas)
+    for name, formula in formulas.items():
+        error = on_train[name]["test_rmse"]
+        if not r2_of_all:
+            table[name]["train_r2"] = 1 - error**2 / np.var(fits.observed(formula, train))
+        if not rmse_of_all:
+            table[name]["train_rmse"] = error
     return table
 
 
 @exercise.mistake(misconceptions.NO_SQUARE_ROOT)
 def stops_at_the_mean(train: Frame, test: Frame, formulas: dict[str, str]) -> Any:
-    return pd.DataFrame(scores(train, test, formulas)).drop("train_r2") ** 2
+    return (pd.DataFrame(scores(train, test, formulas)).drop("train_r2") ** 2).to_dict()
 
 
 @exercise.mistake(misconceptions.RESIDUAL_DF)

@@ -49,7 +49,8 @@ HINTS = [
 exercise = Exercise(
     returns=Record(
         crude=Number(), adjusted=Number(), vif=ByName(Number(relative=2e-3), "exposure", "covariates")
-    )
+    ),
+    study="collinearity",
 )
 
 
@@ -73,16 +74,23 @@ def reports_both_slopes(data: Frame, outcome: str, exposure: str, covariates: li
     return {"crude": crude.params[exposure], "adjusted": adjusted.params[exposure], "vif": vif}
 
 
-def vifs(data: Frame, names: list[str], through_origin: str | None = None) -> dict[str, float]:
-    X = data[names].to_numpy(float)
-    return {name: fits.vif(X[:, j], np.delete(X, j, axis=1), through_origin) for j, name in enumerate(names)}
-
-
 @exercise.key()
-def report(data: Frame, outcome: str, exposure: str, covariates: list[str]) -> Any:
+def report(
+    data: Frame,
+    outcome: str,
+    exposure: str,
+    covariates: list[str],
+    through_origin: str | None = None,
+    with_outcome: bool = False,
+) -> Any:
+    """The options are mistakes in the regressions behind the VIFs."""
     X, y = with_intercept(data[[exposure, *covariates]].to_numpy(float)), data[outcome].to_numpy()
-    slopes = {"crude": coefficients(X[:, :2], y)[1], "adjusted": coefficients(X, y)[1]}
-    return slopes | {"vif": vifs(data, [exposure, *covariates])}
+    columns = np.column_stack([X[:, 1:], *[y] * with_outcome])
+    vif = {
+        name: fits.vif(columns[:, j], np.delete(columns, j, axis=1), through_origin)
+        for j, name in enumerate([exposure, *covariates])
+    }
+    return {"crude": coefficients(X[:, :2], y)[1], "adjusted": coefficients(X, y)[1], "vif": vif}
 
 
 @exercise.example("studyhabits", studyhabits)
@@ -116,7 +124,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield until_sound(weak_looking_confounder)
     data, (y, first, exposure, *others) = draw.table(36, 4, scrambled=True)
     yield Case(
-        "three covariates, shuffled index",
+        "three covariates, shuffled rows",
         data=data,
         outcome=y,
         exposure=exposure,
@@ -126,10 +134,10 @@ def cases(seed: int) -> Iterator[Case]:
 
 @exercise.mistake(misconceptions.VIF_NO_INTERCEPT, r2=["uncentred", "centred"])
 def vif_through_origin(data: Frame, outcome: str, exposure: str, covariates: list[str], r2: str) -> Any:
-    return {"vif": vifs(data, [exposure, *covariates], r2)}
+    return report(data, outcome, exposure, covariates, through_origin=r2)
 
 
-@exercise.mistake("vif-includes-outcome")
+@exercise.mistake("vif-includes-outcome", deep=True)
 def regresses_on_outcome_too(data: Frame, outcome: str, exposure: str, covariates: list[str]) -> Any:
     """The outcome has got into the VIFs
 
@@ -138,7 +146,7 @@ def regresses_on_outcome_too(data: Frame, outcome: str, exposure: str, covariate
 
     Regress each predictor on the other predictors only.
     """
-    return {"vif": vifs(data, [exposure, *covariates, outcome])}
+    return report(data, outcome, exposure, covariates, with_outcome=True)
 
 
 @exercise.mistake("tolerance-not-vif")
@@ -150,7 +158,9 @@ def forgets_to_invert(data: Frame, outcome: str, exposure: str, covariates: list
 
     Use `1 / (1 - fit.rsquared)`, with the brackets.
     """
-    return {"vif": {name: 1 / vif for name, vif in vifs(data, [exposure, *covariates]).items()}}
+    return {
+        "vif": {name: 1 / vif for name, vif in report(data, outcome, exposure, covariates)["vif"].items()}
+    }
 
 
 @exercise.mistake("no-intercept", r2=["uncentred", "centred"])
@@ -163,7 +173,7 @@ def slopes_through_origin(data: Frame, outcome: str, exposure: str, covariates: 
     """
     X, y = data[[exposure, *covariates]].to_numpy(float), data[outcome].to_numpy()
     slopes = {"crude": coefficients(X[:, :1], y)[0], "adjusted": coefficients(X, y)[0]}
-    return slopes | {"vif": vifs(data, [exposure, *covariates], r2)}
+    return report(data, outcome, exposure, covariates, through_origin=r2) | slopes
 
 
 @exercise.mistake("slopes-swapped")

@@ -36,9 +36,10 @@ from checker.authoring import (
     PerRowTable,
     require,
 )
-from exercises.kit import dealing, misconceptions, plots, probes
+from exercises.kit import dealing, misconceptions, plots, probes, subjects
 from exercises.kit.drawing import COURSE_SEED, Draw
-from exercises.kit.fits import cv_errors, fitted, held_out, matrices, observed, outcome_of, rmse, stacked
+from exercises.kit.fits import cv_errors, held_out, matrices, observed, outcome_of, rmse, stacked
+from exercises.kit.subjects import MANY, deal
 from simulations.datasets import GROUPED_MODEL, grouped
 
 HINTS = [
@@ -48,9 +49,8 @@ HINTS = [
     "Start with `prediction = np.zeros(len(data))`. For each `j` in `range(k)`, fit to `data[fold != j]` and "
     "set `prediction[fold == j]` to that fit's predictions for `data[fold == j]`.",
 ]
-MANY = "90 subjects, shuffled index"
 
-exercise = Exercise(returns=PerRowTable(fold=Label(), prediction=Number()))
+exercise = Exercise(returns=PerRowTable(fold=Label(), prediction=Number()), study="grouped-folds")
 
 
 @exercise.starter
@@ -63,8 +63,8 @@ def deals_subjects(data: Frame, formula: str, group: str, k: int, seed: int) -> 
     import statsmodels.formula.api as smf
 
     rng = np.random.default_rng(seed)
-    subjects = rng.permutation(data[group].unique().tolist())
-    fold_of = {subject: place % k for place, subject in enumerate(subjects)}
+    shuffled = rng.permutation(data[group].unique().tolist())
+    fold_of = {subject: place % k for place, subject in enumerate(shuffled)}
     fold = data[group].map(fold_of).to_numpy()
 
     prediction = np.zeros(len(data))
@@ -74,15 +74,12 @@ def deals_subjects(data: Frame, formula: str, group: str, k: int, seed: int) -> 
     return pd.DataFrame({"fold": fold, "prediction": prediction}, index=data.index)
 
 
-def deal(units: Any, k: int, seed: int) -> Array:
-    codes, distinct = pd.factorize(units)
-    return np.asarray(Draw(seed).folds(len(distinct), k)[codes])
-
-
 @exercise.key()
-def on_their_folds(data: Frame, formula: str, group: str, k: int, seed: int, fold: Array | None) -> Any:
+def on_their_folds(
+    data: Frame, formula: str, group: str, k: int, seed: int, fold: Array | None, fit_to: str = "other folds"
+) -> Any:
     fold = deal(data[group], k, seed) if fold is None else fold
-    return {"fold": fold, "prediction": held_out(*matrices(formula, data), fold)}
+    return {"fold": fold, "prediction": held_out(*matrices(formula, data), fold, fit_to)}
 
 
 @exercise.example("grouped", grouped)
@@ -93,94 +90,34 @@ def quizzes(data: Frame) -> Case:
 @exercise.cases
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
-
-    def subjects(count: int, n: int) -> Array:
-        return draw.sample(
-            np.concatenate([np.arange(count), draw.sample(count, n - count, replace=True) - 1])
-        )
-
     data, (y, x) = draw.table(28, 1)
-    data["patient"] = 100 + 7 * subjects(11, 28)
+    data["patient"] = 100 + 7 * subjects.of_rows(draw, 11, 28)
     yield Case("11 patients", data=data, formula=f"{y} ~ {x}", group="patient", k=3, seed=draw.seed())
 
     data, (y, x, z, kind) = draw.table(200, 2, text=True, scrambled=True)
-    data.insert(0, "site_id", [f"site {number:02}" for number in subjects(90, 200)])
+    data.insert(0, "site_id", [f"site {number:02}" for number in subjects.of_rows(draw, 90, 200)])
     yield Case(MANY, data=data, formula=f"{y} ~ {kind} + {z} + {x} + I({x}**2)", group="site_id", k=4, seed=0)
 
 
-def subject_folds(attempt: Attempt) -> "pd.Series[Any]":
-    """Each subject's fold: that of its first row."""
-    subjects = attempt.case.data[attempt.case.group].to_numpy()
-    first = np.sort(np.unique(subjects, return_index=True)[1])
-    return pd.Series(attempt.answer["fold"][first], index=subjects[first])
+exercise.check("Each subject stays in one fold")(subjects.split)
+exercise.check("There are `k` folds", weight=0.25)(subjects.miscounted)
+exercise.check("The folds are even", weight=0.25)(subjects.uneven)
+exercise.check("The same seed gives the same folds", on=MANY, weight=0.25)(subjects.irreproducible)
+exercise.check("Another seed shuffles the subjects anew", on=MANY, weight=0.25)(subjects.unshuffled)
 
 
-@exercise.check("Each subject stays in one fold")
-def keeps_subjects_together(attempt: Attempt) -> str | None:
-    subjects, fold = attempt.case.data[attempt.case.group].to_numpy(), attempt.answer["fold"]
-    _, first, which = np.unique(subjects, return_index=True, return_inverse=True)
-    strays = np.flatnonzero(fold != fold[first][which])
-    if not len(strays):
-        return None
-    subject, own_fold = subjects[strays[0]], subject_folds(attempt)
-    one, other = Label().show(own_fold[subject]), Label().show(fold[strays[0]])
-    return (
-        f"subject `{subject}` has rows in fold {one} and in fold {other}. "
-        f"In all, {len(set(subjects[strays]))} of the {len(own_fold)} subjects are split."
-    )
+@exercise.mistake(misconceptions.ROW_ORDER, fits=lambda attempt: subjects.is_stacked(attempt, on_their_folds))
+def stacks_both_columns(data: Frame, formula: str, group: str, k: int, seed: int, fold: Array) -> Any:
+    right = on_their_folds(data, formula, group, k, seed, fold)
+    return {name: stacked(column, fold) for name, column in right.items()}
 
 
-def dealt(attempt: Attempt) -> Array:
-    """The fold of each thing that the student dealt: subjects or, by mistake, rows."""
-    return np.asarray(attempt.answer["fold"] if keeps_subjects_together(attempt) else subject_folds(attempt))
+@exercise.mistake(misconceptions.ROW_ORDER, fits=subjects.has_predictions_out_of_order)
+def stacks_predictions(data: Frame, formula: str, group: str, k: int, seed: int, fold: Array) -> Any:
+    return {"prediction": stacked(on_their_folds(data, formula, group, k, seed, fold)["prediction"], fold)}
 
 
-@exercise.check("There are `k` folds", weight=0.25)
-def makes_k_folds(attempt: Attempt) -> str | None:
-    return dealing.wrong_count(dealt(attempt), attempt.case.k)
-
-
-@exercise.check("The folds are even", weight=0.25)
-def deals_evenly(attempt: Attempt) -> str | None:
-    return dealing.imbalance(
-        dealt(attempt), attempt.case.k, "rows" if keeps_subjects_together(attempt) else "subjects"
-    )
-
-
-@exercise.check("The same seed gives the same folds", on=MANY, weight=0.25)
-def repeats_itself(attempt: Attempt) -> str | None:
-    return dealing.irreproducible(attempt, subject_folds, "subjects")
-
-
-@exercise.check("Another seed shuffles the subjects anew", on=MANY, weight=0.25)
-def shuffles(attempt: Attempt) -> str | None:
-    return dealing.unshuffled(attempt, subject_folds, "subjects", seeds=1)
-
-
-def right_once_unstacked(attempt: Attempt) -> bool:
-    if misconceptions.same_values_reordered(attempt) and not keeps_subjects_together(attempt):
-        return True
-    if attempt.agrees("prediction") or not keeps_subjects_together(attempt):
-        return False
-    # With a noiseless outcome every fit is exact, so each prediction betrays the row that it is for.
-    case = attempt.case
-    X, y = matrices(case.formula, case.data)
-    exact = X @ Draw(1).runif(X.shape[1], 100, 200)
-    traced = attempt.again(data=case.data.assign(**{outcome_of(case.formula): exact})).answer["prediction"]
-    back = np.argsort(traced, kind="stable")[np.argsort(np.argsort(exact, kind="stable"))]
-    fold, prediction = attempt.answer["fold"][back], attempt.answer["prediction"][back]
-    return attempt.same("prediction", prediction, held_out(X, y, fold))
-
-
-@exercise.mistake(misconceptions.ROW_ORDER, fits=right_once_unstacked, fold_too=[False, True])
-def stacks_folds(
-    data: Frame, formula: str, group: str, k: int, seed: int, fold: Array, fold_too: bool
-) -> Any:
-    prediction = stacked(held_out(*matrices(formula, data), fold), fold)
-    return {"fold": stacked(fold, fold) if fold_too else fold, "prediction": prediction}
-
-
-@exercise.mistake("row-wise-folds", shown_by=keeps_subjects_together)
+@exercise.mistake("row-wise-folds", deep=True, shown_by=subjects.split, fits=subjects.is_in_row_order)
 def deals_rows(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
     """A subject sits in two folds
 
@@ -192,36 +129,41 @@ def deals_rows(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
     return {"fold": Draw(seed).folds(len(data), k)}
 
 
-@exercise.mistake(misconceptions.WRONG_FOLD_COUNT, shown_by=makes_k_folds, extra=[-1, 1])
+@exercise.mistake(misconceptions.WRONG_FOLD_COUNT, shown_by=subjects.miscounted, extra=[-1, 1])
 def miscounts(data: Frame, formula: str, group: str, k: int, seed: int, extra: int) -> Any:
     return {"fold": deal(data[group], k + extra, seed)}
 
 
-@exercise.mistake(misconceptions.UNBALANCED_FOLDS, shown_by=deals_evenly)
+@exercise.mistake(misconceptions.UNBALANCED_FOLDS, shown_by=subjects.uneven)
 def leftovers_go_last(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
     count = data[group].nunique()
     return {"fold": np.minimum(deal(data[group], count, seed) // (count // k), k - 1)}
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT)
-def fits_all_rows(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
-    return {"prediction": fitted(*matrices(formula, data))}
+def fits_all_rows(data: Frame, formula: str, group: str, k: int, seed: int, fold: Array) -> Any:
+    return on_their_folds(data, formula, group, k, seed, fold, "all rows")
 
 
 @exercise.mistake(misconceptions.TRAINS_ON_FOLD)
 def fits_the_fold(data: Frame, formula: str, group: str, k: int, seed: int, fold: Array) -> Any:
-    return {"prediction": held_out(*matrices(formula, data), fold, "the fold")}
+    return on_their_folds(data, formula, group, k, seed, fold, "the fold")
 
 
-@exercise.mistake(misconceptions.NOT_REPRODUCIBLE, shown_by=repeats_itself)
+@exercise.mistake(misconceptions.NOT_REPRODUCIBLE, shown_by=subjects.irreproducible)
 def unseeded(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
     return {"fold": deal(data[group], k, dealing.fresh_seed())}
 
 
-@exercise.mistake(misconceptions.IGNORES_SEED, shown_by=shuffles, rotates=[False, True])
+@exercise.mistake(
+    misconceptions.IGNORES_SEED,
+    shown_by=subjects.unshuffled,
+    fits=subjects.are_in_real_folds,
+    rotates=[False, True],
+)
 def keeps_blocks(data: Frame, formula: str, group: str, k: int, seed: int, rotates: bool) -> Any:
-    codes, subjects = pd.factorize(data[group])
-    return {"fold": (codes + seed * rotates) % len(subjects) * k // len(subjects)}
+    codes, count = pd.factorize(data[group])[0], data[group].nunique()
+    return {"fold": (codes + seed * rotates) % count * k // count}
 
 
 @exercise.clue
@@ -241,7 +183,7 @@ def rmse_when_dealing(units: Any, case: Case) -> float:
 @exercise.stakes
 def understatement(attempt: Attempt) -> str:
     case, theirs = attempt.case, their_rmse(attempt)
-    if keeps_subjects_together(attempt):
+    if subjects.split(attempt):
         honest = rmse_when_dealing(case.data[case.group], case)
     else:
         honest = rmse(observed(case.formula, case.data) - attempt.expected["prediction"])

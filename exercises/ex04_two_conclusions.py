@@ -34,7 +34,8 @@ HINTS = [
 ]
 
 exercise = Exercise(
-    returns=Record(estimate=Number(), ci_low=Number(), ci_high=Number(), cv_mse=Number(relative=3e-5))
+    returns=Record(estimate=Number(), ci_low=Number(), ci_high=Number(), cv_mse=Number(relative=3e-5)),
+    study="collinearity",
 )
 exercise.clue(probes.fold_labels)
 
@@ -61,16 +62,22 @@ def explains_and_predicts(data: Frame, formula: str, term: str, fold: Array) -> 
     return {"estimate": fit.params[term], "ci_low": low, "ci_high": high, "cv_mse": np.mean(errors**2)}
 
 
-def interval(data: Frame, formula: str, term: str, multiplier: float | None = None) -> dict[str, float]:
-    model = design(formula, data)
+@exercise.key(rule=MEAN_RULES)
+def conclusions(
+    data: Frame,
+    formula: str,
+    term: str,
+    fold: Array,
+    rule: Rule,
+    fit_to: str = "other folds",
+    rooted: bool = False,
+    multiplier: float | None = None,
+) -> Any:
+    model, errors = design(formula, data), cv_errors(formula, data, fold, fit_to)
     slope, se = fits.slope_and_se(model.X, model.y, model.columns.index(term))
     margin = se * (multiplier or fits.t_quantile(len(data) - len(model.columns)))
-    return {"estimate": slope, "ci_low": slope - margin, "ci_high": slope + margin}
-
-
-@exercise.key(rule=MEAN_RULES)
-def conclusions(data: Frame, formula: str, term: str, fold: Array, rule: Rule) -> Any:
-    return interval(data, formula, term) | {"cv_mse": rule.mean(cv_errors(formula, data, fold) ** 2, fold)}
+    loss = rule.rmse(errors, fold) if rooted else rule.mean(errors**2, fold)
+    return {"estimate": slope, "ci_low": slope - margin, "ci_high": slope + margin, "cv_mse": loss}
 
 
 @exercise.example("studyhabits", studyhabits)
@@ -89,16 +96,16 @@ def cases(seed: int) -> Iterator[Case]:
     data, (y, x, z, kind) = draw.table(70, 2, text=True, scrambled=True)
     data, x = data.rename(columns={x: f"{z}_after"}), f"{z}_after"
     formula, fold = f"{y} ~ {z} + {x} + {kind} + I({x}**2)", draw.folds(70, 4, first=2, uneven=True)
-    yield Case("a text predictor, shuffled index", data=data, formula=formula, term=z, fold=fold)
+    yield Case("a text predictor, shuffled rows", data=data, formula=formula, term=z, fold=fold)
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, rule=MEAN_RULES)
 def scores_the_full_fit(data: Frame, formula: str, term: str, fold: Array, rule: Rule) -> Any:
-    return {"cv_mse": rule.mean(fits.residuals(formula, data) ** 2, fold)}
+    return conclusions(data, formula, term, fold, rule, fit_to="all rows")
 
 
-@exercise.mistake("rmse-for-mse", rooted=RMSE_RULES)
-def takes_the_root(data: Frame, formula: str, term: str, fold: Array, rooted: Rule) -> Any:
+@exercise.mistake("rmse-for-mse", averaging=RMSE_RULES)
+def takes_the_root(data: Frame, formula: str, term: str, fold: Array, averaging: Rule) -> Any:
     """This is the RMSE, and the MSE was asked for
 
     The two rank models alike, but one is in the outcome's units and the other in their squares. A report has to
@@ -106,16 +113,16 @@ def takes_the_root(data: Frame, formula: str, term: str, fold: Array, rooted: Ru
 
     Leave out the square root.
     """
-    return {"cv_mse": rooted.rmse(cv_errors(formula, data, fold), fold)}
+    return conclusions(data, formula, term, fold, averaging, rooted=True)
 
 
-@exercise.mistake(misconceptions.NORMAL_QUANTILE)
-def uses_z(data: Frame, formula: str, term: str, fold: Array) -> Any:
-    return interval(data, formula, term, 1.96)
+@exercise.mistake(misconceptions.NORMAL_QUANTILE, rule=MEAN_RULES)
+def uses_z(data: Frame, formula: str, term: str, fold: Array, rule: Rule) -> Any:
+    return conclusions(data, formula, term, fold, rule, multiplier=1.96)
 
 
-@exercise.mistake("one-standard-error")
-def no_multiplier(data: Frame, formula: str, term: str, fold: Array) -> Any:
+@exercise.mistake("one-standard-error", rule=MEAN_RULES)
+def no_multiplier(data: Frame, formula: str, term: str, fold: Array, rule: Rule) -> Any:
     """The interval reaches only one standard error each way
 
     Such an interval catches the true coefficient about two times in three. For 95% it takes a t quantile,
@@ -123,10 +130,10 @@ def no_multiplier(data: Frame, formula: str, term: str, fold: Array) -> Any:
 
     `fit.conf_int().loc[term]` gives both ends.
     """
-    return interval(data, formula, term, 1)
+    return conclusions(data, formula, term, fold, rule, multiplier=1)
 
 
-@exercise.mistake("unadjusted", rule=MEAN_RULES)
+@exercise.mistake("unadjusted", deep=True, rule=MEAN_RULES)
 def term_alone(data: Frame, formula: str, term: str, fold: Array, rule: Rule) -> Any:
     """The rest of the formula has been left out
 

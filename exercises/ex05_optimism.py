@@ -45,7 +45,7 @@ HINTS = [
     "the loop, `cv_rmse` is `np.sqrt(np.mean((data[outcome] - prediction) ** 2))`.",
 ]
 
-exercise = Exercise(returns=Record(train_rmse=Number(), cv_rmse=Number()))
+exercise = Exercise(returns=Record(train_rmse=Number(), cv_rmse=Number()), study="optimism")
 exercise.clue(probes.fold_labels)
 
 
@@ -73,11 +73,21 @@ def scores_twice(data: Frame, formula: str, fold: Array) -> Any:
 
 
 @exercise.key(rule=RMSE_RULES)
-def both_errors(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
-    return {
-        "train_rmse": rmse(residuals(formula, data)),
-        "cv_rmse": rule.rmse(cv_errors(formula, data, fold), fold),
-    }
+def both_errors(
+    data: Frame,
+    formula: str,
+    fold: Array,
+    rule: Rule,
+    fit_to: str = "other folds",
+    only: int | None = None,
+    absolute: bool = False,
+) -> Any:
+    """`only` scores the fold of that label alone."""
+    scored = fold == (fold if only is None else only)
+    training, held_out = residuals(formula, data), cv_errors(formula, data, fold, fit_to)[scored]
+    if absolute:
+        return {"train_rmse": np.mean(abs(training)), "cv_rmse": rule.mean(abs(held_out), fold[scored])}
+    return {"train_rmse": rmse(training), "cv_rmse": rule.rmse(held_out, fold[scored])}
 
 
 @exercise.example("studyhabits", studyhabits)
@@ -91,11 +101,11 @@ def study_habits(data: Frame) -> Case:
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
     data, (y, x) = draw.table(20, 1)
-    yield Case("20 rows, folds labelled from 0", data=data, formula=f"{y} ~ {x}", fold=draw.folds(20, 4))
+    yield Case("20 rows", data=data, formula=f"{y} ~ {x}", fold=draw.folds(20, 4))
 
     data, (y, x, z, kind) = draw.table(83, 2, text=True, scrambled=True)
     formula, fold = f"{y} ~ {kind} + {x} + I({x}**2) + {z}", draw.folds(83, 5, first=2, uneven=True)
-    yield Case("uneven folds, shuffled index", data=data, formula=formula, fold=fold)
+    yield Case("uneven folds, shuffled rows", data=data, formula=formula, fold=fold)
 
     data, formulas, fold = until_sound(lambda: probes.banded_case(draw))
     yield Case(probes.BANDS, data=data, formula=formulas["two"], fold=fold)
@@ -103,12 +113,12 @@ def cases(seed: int) -> Iterator[Case]:
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, rule=RMSE_RULES)
 def scores_the_full_fit(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
-    return {"cv_rmse": rule.rmse(residuals(formula, data), fold)}
+    return both_errors(data, formula, fold, rule, fit_to="all rows")
 
 
 @exercise.mistake(misconceptions.TRAINS_ON_FOLD, rule=RMSE_RULES)
 def fits_the_fold(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
-    return {"cv_rmse": rule.rmse(cv_errors(formula, data, fold, "the fold"), fold)}
+    return both_errors(data, formula, fold, rule, fit_to="the fold")
 
 
 @exercise.mistake(misconceptions.NO_SQUARE_ROOT, rule=MEAN_RULES)
@@ -121,8 +131,8 @@ def corrects_for_coefficients(data: Frame, formula: str, fold: Array) -> Any:
     return {"train_rmse": fits.residual_sd(*fits.matrices(formula, data))}
 
 
-def fold_scores(data: Frame, formula: str, fold: Array) -> Array:
-    return np.sqrt(fits.fold_means(cv_errors(formula, data, fold) ** 2, fold))
+def fold_scores(data: Frame, formula: str, fold: Array) -> Iterator[float]:
+    return (both_errors(data, formula, fold, fits.POOLED, only=j)["cv_rmse"] for j in np.unique(fold))
 
 
 def is_one_folds_score(attempt: Attempt) -> bool:
@@ -140,7 +150,7 @@ def keeps_one_score(data: Frame, formula: str, fold: Array, which: int) -> Any:
     Collect something from each fold inside the loop, and combine it after the loop. Check that `return` is not
     indented into the loop.
     """
-    return {"cv_rmse": fold_scores(data, formula, fold)[which]}
+    return both_errors(data, formula, fold, fits.POOLED, only=np.unique(fold)[which])
 
 
 @exercise.mistake("mean-absolute-error", averaging=MEAN_RULES)
@@ -152,17 +162,12 @@ def averages_sizes(data: Frame, formula: str, fold: Array, averaging: Rule) -> A
 
     Square, then take the mean, then take the root: `np.sqrt(np.mean(errors**2))`.
     """
-    held_out = averaging.mean(abs(cv_errors(formula, data, fold)), fold)
-    return {"train_rmse": np.mean(abs(residuals(formula, data))), "cv_rmse": held_out}
+    return both_errors(data, formula, fold, averaging, absolute=True)
 
 
-def is_on_other_folds(attempt: Attempt) -> bool:
-    return attempt.agrees("train_rmse") and probes.uses_own_folds(
-        attempt, lambda tried, _: tried.answer["cv_rmse"]
-    )
-
-
-@exercise.mistake(misconceptions.OWN_FOLDS, fits=is_on_other_folds)
+@exercise.mistake(
+    misconceptions.OWN_FOLDS, fits=lambda attempt: probes.scores_own_folds(attempt, both_errors)
+)
 def deals_again(data: Frame, formula: str, fold: Array) -> Any:
     return both_errors(data, formula, Draw(1).sample(fold), fits.POOLED)
 
@@ -179,7 +184,9 @@ def training_error_is_smaller(attempt: Attempt) -> str:
 
 @exercise.plot("Each fold's own RMSE, beside your two. One fold alone would be a noisy guide.")
 def by_fold(axes: plots.Axes, attempt: Attempt) -> None:
-    plots.points(axes, np.unique(attempt.case.fold), fold_scores(**attempt.case.arguments), label="one fold")
+    plots.points(
+        axes, np.unique(attempt.case.fold), list(fold_scores(**attempt.case.arguments)), label="one fold"
+    )
     axes.axhline(attempt.answer["cv_rmse"], color="C1", label="your CV")
     axes.axhline(attempt.answer["train_rmse"], color="C3", linestyle="--", label="your training")
     axes.set(xlabel="Fold", ylabel="RMSE (points)")

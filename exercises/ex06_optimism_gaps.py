@@ -45,7 +45,9 @@ HINTS = [
     '`return pd.DataFrame.from_dict(rows, orient="index")`.',
 ]
 
-exercise = Exercise(returns=Table("formulas", train_rmse=Number(), cv_rmse=Number(), gap=Number()))
+exercise = Exercise(
+    returns=Table("formulas", train_rmse=Number(), cv_rmse=Number(), gap=Number()), study="optimism"
+)
 exercise.clue(probes.fold_labels)
 
 
@@ -96,9 +98,7 @@ def study_habits(data: Frame) -> Case:
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
     data, (y, x) = draw.table(21, 1)
-    yield Case(
-        "21 rows, folds labelled from 0", data=data, formulas={"line": f"{y} ~ {x}"}, fold=draw.folds(21, 3)
-    )
+    yield Case("21 rows", data=data, formulas={"line": f"{y} ~ {x}"}, fold=draw.folds(21, 3))
 
     data, (y, x, z, kind) = draw.table(75, 2, text=True, scrambled=True)
     formulas = {
@@ -107,7 +107,7 @@ def cases(seed: int) -> Iterator[Case]:
         "bare": f"{y} ~ {x}",
     }
     yield Case(
-        "three models, shuffled index",
+        "three models, shuffled rows",
         data=data,
         formulas=formulas,
         fold=draw.folds(75, 4, first=2, uneven=True),
@@ -146,9 +146,11 @@ def stops_at_the_mean(
 
 
 def is_on_other_folds(attempt: Attempt) -> bool:
-    return attempt.agrees("train_rmse") and probes.uses_own_folds(
-        attempt, lambda tried, name: tried.answer["cv_rmse"][name]
-    )
+    """The gap must follow from the student's two errors, as the expected gap does from the expected ones."""
+    theirs, right = pd.DataFrame(attempt.answer), pd.DataFrame(attempt.expected)
+    sign = np.sign(right["gap"] * (right["cv_rmse"] - right["train_rmse"]))
+    follows = dict(sign * (theirs["cv_rmse"] - theirs["train_rmse"]))
+    return attempt.agrees("gap", follows) and probes.scores_own_folds(attempt, gaps)
 
 
 @exercise.mistake(misconceptions.OWN_FOLDS, fits=is_on_other_folds)

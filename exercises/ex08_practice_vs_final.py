@@ -33,7 +33,7 @@ from checker.authoring import (
 )
 from exercises.kit import misconceptions, plots
 from exercises.kit.drawing import Draw
-from exercises.kit.fits import coefficients, fitted, rmse, with_intercept
+from exercises.kit.fits import coefficients, rmse, with_intercept
 from simulations.datasets import studyhabits
 
 HINTS = [
@@ -44,7 +44,9 @@ HINTS = [
     "Do this once for the rows of `train` and once for the rows of `test`.",
 ]
 
-exercise = Exercise(returns=Table(["memorizer", "learner"], train_rmse=Number(), test_rmse=Number()))
+exercise = Exercise(
+    returns=Table(["memorizer", "learner"], train_rmse=Number(), test_rmse=Number()), study="winner"
+)
 
 
 @exercise.starter
@@ -60,12 +62,12 @@ def sits_both_papers(train: Frame, test: Frame, outcome: str, predictors: list[s
     known = train[predictors].to_numpy()
 
     table = {}
-    for column, case_set in [("train_rmse", train), ("test_rmse", test)]:
-        nearest = [((known - row) ** 2).sum(axis=1).argmin() for row in case_set[predictors].to_numpy()]
+    for column, paper in [("train_rmse", train), ("test_rmse", test)]:
+        nearest = [((known - row) ** 2).sum(axis=1).argmin() for row in paper[predictors].to_numpy()]
         recalled = train[outcome].to_numpy()[nearest]
         table[column] = {
-            "memorizer": np.sqrt(np.mean((case_set[outcome] - recalled) ** 2)),
-            "learner": np.sqrt(np.mean((case_set[outcome] - learner.predict(case_set)) ** 2)),
+            "memorizer": np.sqrt(np.mean((paper[outcome] - recalled) ** 2)),
+            "learner": np.sqrt(np.mean((paper[outcome] - learner.predict(paper)) ** 2)),
         }
     return pd.DataFrame(table)
 
@@ -84,15 +86,18 @@ def scores(
     predictors: list[str],
     skip: tuple[int, int] = (0, 0),
     power: int = 2,
+    has_seen: str = "train",
 ) -> Any:
     """`skip` is how many of the nearest rows the memorizer passes over, on each paper."""
     y = train[outcome].to_numpy()
     slopes = coefficients(with_intercept(train[predictors].to_numpy()), y)
     table = {}
-    for column, case_set, skipped in zip(["train_rmse", "test_rmse"], [train, test], skip, strict=True):
-        recalled = y[np.argsort(distances(case_set, train, predictors, power), axis=1)[:, skipped]]
-        learnt = with_intercept(case_set[predictors].to_numpy()) @ slopes
-        truth = case_set[outcome].to_numpy()
+    for column, paper, skipped in zip(["train_rmse", "test_rmse"], [train, test], skip, strict=True):
+        memory = {"train": train, "the paper": paper, "both": pd.concat([train, test])}[has_seen]
+        nearest = np.argsort(distances(paper, memory, predictors, power), axis=1)[:, skipped]
+        recalled = memory[outcome].to_numpy()[nearest]
+        learnt = with_intercept(paper[predictors].to_numpy()) @ slopes
+        truth = paper[outcome].to_numpy()
         table[column] = {"memorizer": rmse(truth - recalled), "learner": rmse(truth - learnt)}
     return table
 
@@ -121,11 +126,11 @@ def cases(seed: int) -> Iterator[Case]:
         return without_ties(name, data[:n], test, y, predictors)
 
     yield until_sound(lambda: made_up("one predictor, 10 rows", 10, 1, scrambled=False))
-    yield until_sound(lambda: made_up("four predictors, shuffled index", 44, 4, scrambled=True))
+    yield until_sound(lambda: made_up("four predictors, shuffled rows", 44, 4, scrambled=True))
 
 
-@exercise.mistake("memorizer-sees-test")
-def memorizes_the_final(train: Frame, test: Frame, outcome: str, predictors: list[str]) -> Any:
+@exercise.mistake("memorizer-sees-test", deep=True, seen=["both", "the paper"])
+def memorizes_the_final(train: Frame, test: Frame, outcome: str, predictors: list[str], seen: str) -> Any:
     """The memorizer has seen the final
 
     Its test error is zero, because each test row finds itself as its own nearest row. That is a leaked exam
@@ -133,9 +138,7 @@ def memorizes_the_final(train: Frame, test: Frame, outcome: str, predictors: lis
 
     Search for the nearest row in `train` only, whichever table the question comes from.
     """
-    table = scores(train, test, outcome, predictors)
-    table["test_rmse"]["memorizer"] = 0.0
-    return table
+    return scores(train, test, outcome, predictors, has_seen=seen)
 
 
 @exercise.mistake("skips-self", skip=[(1, 0), (1, 1)])
@@ -152,14 +155,14 @@ def takes_second_nearest(train: Frame, test: Frame, outcome: str, predictors: li
 
 @exercise.mistake(misconceptions.REFIT_ON_TEST)
 def learner_refits(train: Frame, test: Frame, outcome: str, predictors: list[str]) -> Any:
-    table, y = scores(train, test, outcome, predictors), test[outcome].to_numpy()
-    table["test_rmse"]["learner"] = rmse(y - fitted(with_intercept(test[predictors].to_numpy()), y))
+    table = scores(train, test, outcome, predictors)
+    table["test_rmse"]["learner"] = scores(test, test, outcome, predictors)["test_rmse"]["learner"]
     return table
 
 
 @exercise.mistake(misconceptions.NO_SQUARE_ROOT)
 def stops_at_the_mean(train: Frame, test: Frame, outcome: str, predictors: list[str]) -> Any:
-    return pd.DataFrame(scores(train, test, outcome, predictors)) ** 2
+    return (pd.DataFrame(scores(train, test, outcome, predictors)) ** 2).to_dict()
 
 
 @exercise.also_wrong()

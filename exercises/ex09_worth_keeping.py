@@ -49,7 +49,9 @@ HINTS = [
     "difference in `.rsquared` between two fits to all the rows.",
 ]
 
-exercise = Exercise(returns=Record(r2_gain=Number(), cv_change=Number(), keep=Flag()), practice_seed=4)
+exercise = Exercise(
+    returns=Record(r2_gain=Number(), cv_change=Number(), keep=Flag()), practice_seed=4, study="optimism"
+)
 
 
 @exercise.starter
@@ -96,10 +98,12 @@ def gain(data: Frame, formula: str, candidate: str) -> float:
 
 
 @exercise.key(rule=RMSE_RULES)
-def verdict(data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule) -> Any:
+def verdict(
+    data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule, fit_to: str = "other folds"
+) -> Any:
     return {
         "r2_gain": gain(data, formula, candidate),
-        **decided_by(changes(data, formula, candidate, folds, rule).mean()),
+        **decided_by(changes(data, formula, candidate, folds, rule, fit_to).mean()),
     }
 
 
@@ -148,7 +152,7 @@ def cases(seed: int) -> Iterator[Case]:
         data = draw.frame({y: outcome.round(3), x: X[:, 0], z: X[:, 1]}, scrambled=True)
         folds = [draw.folds(40, 4, first=2, uneven=True) for _ in range(12)]
         arguments = {"data": data, "formula": f"{y} ~ {x} + {z}", "candidate": f"{x}:{z}", "folds": folds}
-        return dissenting(Case("a small real gain, shuffled index", **arguments), [-1, 1, -1], -0.009, -0.002)
+        return dissenting(Case("a small real gain, shuffled rows", **arguments), [-1, 1, -1], -0.009, -0.002)
 
     yield until_sound(lambda: tempting_noise("noise that lifts R²", 24, [1, 1]))
     yield until_sound(lambda: tempting_noise("noise that the first deals favour", 30, [-1, -1, 1]))
@@ -156,7 +160,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield until_sound(modest_signal)
 
 
-@exercise.mistake("keeps-on-r2", enough=[0, 0.01])
+@exercise.mistake("keeps-on-r2", deep=True, enough=[0, 0.01])
 def trusts_r2(data: Frame, formula: str, candidate: str, folds: list[Array], enough: float) -> Any:
     """The decision follows R², and not the held-out error
 
@@ -165,7 +169,7 @@ def trusts_r2(data: Frame, formula: str, candidate: str, folds: list[Array], eno
 
     Set `keep` to `cv_change < 0`.
     """
-    return {"keep": gain(data, formula, candidate) > enough}
+    return {"keep": verdict(data, formula, candidate, folds, fits.POOLED)["r2_gain"] > enough}
 
 
 @exercise.mistake("sign-reversed", rule=RMSE_RULES)
@@ -192,12 +196,12 @@ def uses_one_deal(
 
     Loop over all of `folds`, collect a difference from each, and take their mean after the loop.
     """
-    return decided_by(changes(data, formula, candidate, folds, rule)[which])
+    return verdict(data, formula, candidate, [folds[which]], rule)
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, rule=RMSE_RULES)
 def scores_the_full_fit(data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule) -> Any:
-    return decided_by(changes(data, formula, candidate, folds, rule, "all rows").mean())
+    return verdict(data, formula, candidate, folds, rule, fit_to="all rows")
 
 
 @exercise.also_wrong()
@@ -228,7 +232,8 @@ def the_curve_earns_its_place(attempt: Attempt) -> str:
     "What the squared term does to the held-out error in each deal of folds. Below zero, it helps."
 )
 def by_repeat(axes: plots.Axes, attempt: Attempt) -> None:
-    each = changes(**attempt.case.arguments, rule=fits.POOLED)
+    by_rule = [changes(**attempt.case.arguments, rule=rule) for rule in RMSE_RULES]
+    each = next((each for each in by_rule if attempt.agrees("cv_change", each.mean())), by_rule[0])
     plots.points(axes, [str(deal + 1) for deal in range(len(each))], each, label="one deal", markersize=7)
     axes.axhline(attempt.answer["cv_change"], color="C1", label="your cv_change")
     axes.axhline(0, color="C3", linestyle="--", linewidth=1)

@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.authoring import Array, Attempt, Case, Exercise, Frame, Frames, require
+from checker.authoring import Array, Attempt, Case, Exercise, Frame, Frames, ordinal, require
 from exercises.kit import dealing, misconceptions, plots
 from exercises.kit.drawing import COURSE_SEED, Draw
 from exercises.kit.fits import coefficients, matrices, rmse
@@ -35,7 +35,7 @@ HINTS = [
 ]
 MANY, FEW = "240 rows, seed 0", "8 rows"
 
-exercise = Exercise(returns=Frames("train", "test"))
+exercise = Exercise(returns=Frames("train", "test"), study="one-split")
 
 
 @exercise.starter
@@ -58,7 +58,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield Case("13 rows", data=draw.table(13, 1)[0], test_fraction=0.3, seed=draw.seed())
     yield Case(MANY, data=draw.table(240, 1, text=True)[0], test_fraction=0.35, seed=0)
     yield Case(
-        "shuffled index", data=draw.table(97, 2, scrambled=True)[0], test_fraction=0.125, seed=draw.seed()
+        "shuffled rows", data=draw.table(97, 2, scrambled=True)[0], test_fraction=0.125, seed=draw.seed()
     )
     yield Case(
         "mostly test", data=draw.table(331, 1, scrambled=True)[0], test_fraction=0.625, seed=draw.seed()
@@ -112,16 +112,12 @@ def loses_none(attempt: Attempt) -> str | None:
     )
 
 
-def near(size: int, fraction: float, attempt: Attempt) -> bool:
-    return abs(size - fraction * len(attempt.case.data)) <= 1 + 1e-9
-
-
 @exercise.check("The test part has the right size")
 def sizes_the_test(attempt: Attempt) -> str | None:
     size, fraction, n = len(attempt.answer["test"]), attempt.case.test_fraction, len(attempt.case.data)
     return (
         None
-        if near(size, fraction, attempt)
+        if abs(size - fraction * n) <= 1 + 1e-9
         else f"`test` has {size} rows, where {fraction} of {n} is {fraction * n:g}."
     )
 
@@ -145,7 +141,7 @@ def gives_every_row_a_chance(attempt: Attempt) -> str | None:
         if len(seen) == 2 * len(attempt.case.data):
             return None
     row, held_out = next(pair for pair in sorted(seen) if (pair[0], not pair[1]) not in seen)
-    return f"the row at position {row} is {'always' if held_out else 'never'} held out, over 45 seeds."
+    return f"the {ordinal(row + 1)} row is {'always' if held_out else 'never'} held out, over 45 seeds."
 
 
 @exercise.check("Early and late rows are held out alike", on=MANY, weight=0.25)
@@ -162,8 +158,8 @@ def cut(data: Frame, test_fraction: float, seed: int) -> tuple[Frame, Frame]:
     return data.iloc[order[size:]], data.iloc[order[:size]]
 
 
-@exercise.mistake("overlap", shown_by=keeps_parts_apart)
-def samples_twice(data: Frame, test_fraction: float, seed: int) -> Any:
+@exercise.mistake("overlap", deep=True, shown_by=keeps_parts_apart, by_one_row=[True, False])
+def samples_twice(data: Frame, test_fraction: float, seed: int, by_one_row: bool) -> Any:
     """Some rows are in both parts
 
     The model will be scored on rows that it was fitted to, so the test error will flatter it. Two separate
@@ -171,11 +167,12 @@ def samples_twice(data: Frame, test_fraction: float, seed: int) -> Any:
 
     Choose the test rows once, and let the training rows be all the others.
     """
-    return cut(data, test_fraction, seed)[0], cut(data, test_fraction, seed + 1)[1]
+    train, test = cut(data, test_fraction, seed)
+    return (pd.concat([test[:1], train[1:]]) if by_one_row else cut(data, test_fraction, seed + 1)[0]), test
 
 
-@exercise.mistake("rows-lost", shown_by=loses_none)
-def skips_a_row(data: Frame, test_fraction: float, seed: int) -> Any:
+@exercise.mistake("rows-lost", shown_by=loses_none, lost=[(1, 0), (0, 2)])
+def skips_rows(data: Frame, test_fraction: float, seed: int, lost: tuple[int, int]) -> Any:
     """Some rows are in neither part
 
     They help neither to fit the model nor to test it. This comes from rounding both sizes down, or from
@@ -184,11 +181,14 @@ def skips_a_row(data: Frame, test_fraction: float, seed: int) -> Any:
     Work out one size, and cut there: `order[:size]` and `order[size:]` leave nothing out.
     """
     train, test = cut(data, test_fraction, seed)
-    return train[1:], test
+    return train[lost[0] :], test[lost[1] :]
 
 
 def has_the_other_size(attempt: Attempt) -> bool:
-    return near(len(attempt.answer["train"]), attempt.case.test_fraction, attempt)
+    """Each part has the other's size, give or take a row that another mistake may have lost."""
+    n, share = len(attempt.case.data), attempt.case.test_fraction
+    train, test = len(attempt.answer["train"]), len(attempt.answer["test"])
+    return bool(abs(train - share * n) <= 2 and abs(test - (1 - share) * n) <= 2)
 
 
 @exercise.mistake("sizes-swapped", shown_by=sizes_the_test, fits=has_the_other_size)
@@ -208,7 +208,13 @@ def unseeded(data: Frame, test_fraction: float, seed: int) -> Any:
     return cut(data, test_fraction, dealing.fresh_seed())
 
 
-@exercise.mistake(misconceptions.IGNORES_SEED, shown_by=shuffles, rotates=[False, True])
+def has_two_real_parts(attempt: Attempt) -> bool:
+    return attempt.case.name != MANY or dealing.can_show_a_shuffle(in_test(attempt))
+
+
+@exercise.mistake(
+    misconceptions.IGNORES_SEED, shown_by=shuffles, fits=has_two_real_parts, rotates=[False, True]
+)
 def takes_a_block(data: Frame, test_fraction: float, seed: int, rotates: bool) -> Any:
     order, size = np.roll(np.arange(len(data)), seed * rotates), round(len(data) * test_fraction)
     return data.iloc[order[size:]], data.iloc[order[:size]]
@@ -224,6 +230,11 @@ def tosses_a_coin_for_each_row(data: Frame, test_fraction: float, seed: int) -> 
 def spares_the_last_row(data: Frame, test_fraction: float, seed: int) -> Any:
     test = data.iloc[Draw(seed).sample(len(data) - 1, round(len(data) * test_fraction)) - 1]
     return data.drop(test.index), test
+
+
+@exercise.also_wrong()
+def holds_nothing_out(data: Frame, test_fraction: float, seed: int) -> Any:
+    return cut(data, 0, seed)
 
 
 @exercise.also_wrong()

@@ -30,7 +30,7 @@ HINTS = [
 ]
 MANY = "243 rows, seed 0"
 
-exercise = Exercise(returns=Values("fold", Label()))
+exercise = Exercise(returns=Values("fold", Label()), study="one-split")
 
 
 @exercise.starter
@@ -117,7 +117,13 @@ def unseeded(n: int, k: int, seed: int) -> Any:
     return Draw(dealing.fresh_seed()).folds(n, k)
 
 
-@exercise.mistake(misconceptions.IGNORES_SEED, shown_by=shuffles, in_blocks=[False, True])
+def has_real_folds(attempt: Attempt) -> bool:
+    return attempt.case.name != MANY or dealing.can_show_a_shuffle(labels(attempt))
+
+
+@exercise.mistake(
+    misconceptions.IGNORES_SEED, shown_by=shuffles, fits=has_real_folds, in_blocks=[False, True]
+)
 def only_rotates(n: int, k: int, seed: int, in_blocks: bool) -> Any:
     dealt = np.arange(n) % k
     return np.roll(np.sort(dealt) if in_blocks else dealt, seed)

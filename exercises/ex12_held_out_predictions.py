@@ -35,7 +35,7 @@ HINTS = [
 CHAPTER = "the chapter's example"
 PRINTED_MSE = {"linear": 2.908542, "quadratic": 2.567489}
 
-exercise = Exercise(returns=PerRowForEach("formulas"))
+exercise = Exercise(returns=PerRowForEach("formulas"), study="one-split")
 
 
 @exercise.starter
@@ -69,17 +69,15 @@ def cases(seed: int) -> Iterator[Case]:
     yield Case(CHAPTER, data=chapter[["x", "y"]], formulas=formulas, fold=chapter["fold"].to_numpy(copy=True))
 
     data, (y, x) = draw.table(12, 1)
-    yield Case(
-        "12 rows, folds labelled from 0", data=data, formulas={"line": f"{y} ~ {x}"}, fold=draw.folds(12, 3)
-    )
+    yield Case("12 rows", data=data, formulas={"line": f"{y} ~ {x}"}, fold=draw.folds(12, 3))
 
     data, (y, x, z, kind) = draw.table(90, 2, text=True, scrambled=True)
     formulas = {"mixed": f"{y} ~ {kind} + {x}", "bare": f"{y} ~ {z}", "crossed": f"{y} ~ {x} * {z}"}
     yield Case(
-        "three models, shuffled index",
+        "three models, shuffled rows",
         data=data,
         formulas=formulas,
-        fold=draw.folds(90, 6, first=1, uneven=True),
+        fold=draw.folds(90, 6, first=2, uneven=True),
     )
 
     data, formulas, fold = until_sound(lambda: probes.banded_case(draw))
@@ -102,12 +100,14 @@ def stacks_folds(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
 
 
 def leaves_folds_blank(attempt: Attempt) -> bool:
-    fold = attempt.case.fold
+    """Whole folds are blank and the rest is right. It is the labels that decide which, so others change that."""
+    fold, any_blank = attempt.case.fold, False
     for name, values in attempt.answer.items():
-        skipped = np.isin(fold, [j for j in np.unique(fold) if not np.nan_to_num(values[fold == j]).any()])
-        if skipped.all() or not attempt.same(name, values[~skipped], attempt.expected[name][~skipped]):
+        blank = np.isin(fold, [j for j in np.unique(fold) if not np.nan_to_num(values[fold == j]).any()])
+        if blank.all() or not attempt.same(name, values[~blank], attempt.expected[name][~blank]):
             return False
-    return True
+        any_blank |= blank.any()
+    return not any_blank or not np.nan_to_num(list(attempt.again(fold=fold + 20).answer.values())).any()
 
 
 @exercise.mistake("skips-a-fold", fits=leaves_folds_blank, first=[0, 1], blank=[np.nan, 0])
@@ -125,11 +125,7 @@ def assumes_the_labels(data: Frame, formulas: dict[str, str], fold: Array, first
     }
 
 
-def their_rmse(attempt: Attempt, name: str) -> float:
-    return rmse(observed(attempt.case.formulas[name], attempt.case.data) - attempt.answer[name])
-
-
-@exercise.mistake(misconceptions.OWN_FOLDS, fits=lambda attempt: probes.uses_own_folds(attempt, their_rmse))
+@exercise.mistake(misconceptions.OWN_FOLDS, fits=probes.predicts_own_folds)
 def deals_again(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     return predictions(data, formulas, Draw(1).folds(len(data), 5))
 
@@ -141,6 +137,10 @@ exercise.clue(probes.fold_labels)
 def leaks(attempt: Attempt) -> str | None:
     name, formula = next(iter(attempt.case.formulas.items()))
     return probes.leak(attempt, outcome_of(formula), attempt.case.fold == attempt.case.fold[0], name)
+
+
+def their_rmse(attempt: Attempt, name: str) -> float:
+    return rmse(observed(attempt.case.formulas[name], attempt.case.data) - attempt.answer[name])
 
 
 @exercise.stakes

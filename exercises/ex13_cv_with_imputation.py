@@ -32,7 +32,7 @@ HINTS = [
     "`prediction[fold == j]`.",
 ]
 
-exercise = Exercise(returns=PerRow("prediction", Number()))
+exercise = Exercise(returns=PerRow("prediction", Number()), study="screening")
 exercise.clue(probes.fold_labels)
 
 
@@ -61,18 +61,24 @@ def imputed_cv(
     outcome: str,
     predictors: list[str],
     fold: Array,
-    means_of: tuple[str, str] = ("train", "train"),
+    fills_train: str = "train",
+    fills_test: str = "train",
     fit_to: str = "train",
+    drops: bool = False,
 ) -> Array:
-    """`means_of` says whose means fill the training part, and whose fill the held-out part."""
+    """The options say whose means fill each part, which rows are fitted to, and if only their complete ones."""
     X, y = data[predictors].to_numpy(float), data[outcome].to_numpy()
     gaps, prediction = np.isnan(X), np.zeros(len(y))
+    complete = ~gaps.any(axis=1)
     for label in np.unique(fold):
         test = fold == label
-        rows = {"train": ~test, "test": test, "all": test | ~test, "complete": ~test & ~gaps.any(axis=1)}
-        for_train, for_test = (np.nanmean(X[rows[whose]], axis=0) for whose in means_of)
-        filled = with_intercept(np.where(gaps, np.where(test[:, None], for_test, for_train), X))
-        prediction[test] = filled[test] @ coefficients(filled[rows[fit_to]], y[rows[fit_to]])
+        rows = {"train": ~test, "test": test, "all": test | ~test, "complete": ~test & complete}
+        known, asked = (
+            with_intercept(np.where(gaps, 0 if whose == "zero" else np.nanmean(X[rows[whose]], axis=0), X))
+            for whose in (fills_train, fills_test)
+        )
+        used = rows[fit_to] & (complete | (not drops))
+        prediction[test] = asked[test] @ coefficients(known[used], y[used])
     return prediction
 
 
@@ -99,14 +105,12 @@ def cases(seed: int) -> Iterator[Case]:
         )
         return Case(name, data=data, outcome=y, predictors=predictors, fold=fold)
 
-    yield until_sound(
-        lambda: with_gaps("18 rows, folds labelled from 0", draw.folds(18, 3), 2, scrambled=False)
-    )
+    yield until_sound(lambda: with_gaps("18 rows", draw.folds(18, 3), 2, scrambled=False))
     uneven = draw.folds(90, 4, first=2, uneven=True)
-    yield until_sound(lambda: with_gaps("four predictors, shuffled index", uneven, 4, scrambled=True))
+    yield until_sound(lambda: with_gaps("four predictors, shuffled rows", uneven, 4, scrambled=True))
 
 
-@exercise.mistake("imputes-before-split")
+@exercise.mistake("imputes-before-split", deep=True)
 def fills_once(data: Frame, outcome: str, predictors: list[str], fold: Array) -> Any:
     """The gaps are filled before the rows are split
 
@@ -115,10 +119,10 @@ def fills_once(data: Frame, outcome: str, predictors: list[str], fold: Array) ->
 
     Move the filling into the loop, and take the means from `data[fold != j]` only.
     """
-    return imputed_cv(data, outcome, predictors, fold, ("all", "all"))
+    return imputed_cv(data, outcome, predictors, fold, fills_train="all", fills_test="all")
 
 
-@exercise.mistake("imputes-from-test")
+@exercise.mistake("imputes-from-test", deep=True)
 def fills_each_part_from_itself(data: Frame, outcome: str, predictors: list[str], fold: Array) -> Any:
     """The held-out gaps are filled with held-out means
 
@@ -127,7 +131,7 @@ def fills_each_part_from_itself(data: Frame, outcome: str, predictors: list[str]
 
     Work out `means` once in each fold, from the training part, and use it for both parts.
     """
-    return imputed_cv(data, outcome, predictors, fold, ("train", "test"))
+    return imputed_cv(data, outcome, predictors, fold, fills_test="test")
 
 
 @exercise.mistake("drops-incomplete", whose=["train", "complete"])
@@ -139,7 +143,7 @@ def fits_whole_rows_only(data: Frame, outcome: str, predictors: list[str], fold:
 
     Fill the training part too, and fit to the filled table.
     """
-    return imputed_cv(data, outcome, predictors, fold, (whose, whose), fit_to="complete")
+    return imputed_cv(data, outcome, predictors, fold, fills_test=whose, drops=True)
 
 
 @exercise.mistake("fills-zero")
@@ -151,12 +155,12 @@ def fills_with_zero(data: Frame, outcome: str, predictors: list[str], fold: Arra
 
     Use `.fillna(means)`, with the training part's column means.
     """
-    return imputed_cv(data.fillna(0), outcome, predictors, fold)
+    return imputed_cv(data, outcome, predictors, fold, fills_train="zero", fills_test="zero")
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, whose=["train", "all"])
 def fits_all_rows(data: Frame, outcome: str, predictors: list[str], fold: Array, whose: str) -> Any:
-    return imputed_cv(data, outcome, predictors, fold, (whose, whose), fit_to="all")
+    return imputed_cv(data, outcome, predictors, fold, fills_train=whose, fills_test=whose, fit_to="all")
 
 
 @exercise.mistake(misconceptions.ROW_ORDER, fits=misconceptions.same_values_reordered)

@@ -32,7 +32,7 @@ HINTS = [
     "`train`, and store its predictions in `prediction[fold == j]`.",
 ]
 
-exercise = Exercise(returns=PerRow("prediction", Number()))
+exercise = Exercise(returns=PerRow("prediction", Number()), study="screening")
 exercise.clue(probes.fold_labels)
 
 
@@ -114,10 +114,10 @@ def cases(seed: int) -> Iterator[Case]:
     yield until_sound(pure_noise)
     yield until_sound(lambda: made_up("15 rows, keep one", draw.folds(15, 3), 3, 1, scrambled=False))
     uneven = draw.folds(70, 6, first=2, uneven=True)
-    yield until_sound(lambda: made_up("keep three, shuffled index", uneven, 11, 3, scrambled=True))
+    yield until_sound(lambda: made_up("keep three, shuffled rows", uneven, 11, 3, scrambled=True))
 
 
-@exercise.mistake("screens-before-split")
+@exercise.mistake("screens-before-split", deep=True)
 def screens_once(data: Frame, outcome: str, keep: int, fold: Array) -> Any:
     """The columns are chosen once, from all the rows
 

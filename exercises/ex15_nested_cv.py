@@ -34,20 +34,10 @@ from checker.authoring import (
     require,
     until_sound,
 )
-from exercises.kit import fits, misconceptions, plots, probes
+from exercises.kit import choosing, contests, fits, misconceptions, plots, probes
+from exercises.kit.choosing import Score, Trial
 from exercises.kit.drawing import Draw
-from exercises.kit.fits import (
-    MEAN_RULES,
-    POOLED,
-    RMSE_RULES,
-    Rule,
-    fitted,
-    held_out,
-    matrices,
-    outcome_of,
-    rmse,
-    stacked,
-)
+from exercises.kit.fits import outcome_of, rmse, stacked
 
 HINTS = [
     "Write a helper, `cv_mse(data, formula, fold)`, for plain cross-validation. The inner loop is then one call of it.",
@@ -56,11 +46,8 @@ HINTS = [
     "`data[fold != j]`, and fill `chosen[fold == j]` and `prediction[fold == j]`.",
 ]
 
-exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()), practice_seed=7)
+exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()), practice_seed=7, study="winner")
 exercise.clue(probes.fold_labels)
-
-# Scores a model, given its design, the response, the fold labels and which rows are the outer fold.
-Score = Callable[[Array, Array, Array, Array], float]
 
 
 @exercise.starter
@@ -91,42 +78,38 @@ def chooses_without_the_outer_fold(data: Frame, formulas: dict[str, str], fold: 
     return result
 
 
-def choosing_by(score: Score, data: Frame, formulas: dict[str, str], fold: Array, margin: float = 0) -> Any:
-    models = {name: matrices(formula, data) for name, formula in formulas.items()}
+@exercise.key()
+def nested(
+    data: Frame,
+    formulas: dict[str, str],
+    fold: Array,
+    score: Score = choosing.cross_validated,
+    sees: Callable[[Trial, Array], Trial] = lambda trial, outer: trial.on(~outer),
+    pick: Callable[..., str] = min,
+) -> Any:
+    """Each model gets a `score` on what the choice `sees` of it, given which rows are the outer fold."""
+    trials = contests.trials(data, formulas, fold)
     chosen, prediction = np.empty(len(data), dtype=object), np.zeros(len(data))
     for label in np.unique(fold):
         outer = fold == label
-        scores = {name: score(X, y, fold, outer) for name, (X, y) in models.items()}
-        chosen[outer] = best = (
-            fits.clear_winner(scores, margin) if margin else min(scores, key=scores.__getitem__)
-        )
-        X, y = models[best]
-        prediction[outer] = X[outer] @ fits.coefficients(X[~outer], y[~outer])
+        scores = {name: score(sees(trial, outer)) for name, trial in trials.items()}
+        chosen[outer] = best = pick(scores, key=scores.get)
+        prediction[outer] = (trials[best].y - trials[best].errors)[outer]
     return {"chosen": chosen, "prediction": prediction}
 
 
-def inner_error(rule: Rule, sign: int = 1) -> Score:
-    def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
-        return sign * rule.rmse(y[~outer] - held_out(X[~outer], y[~outer], fold[~outer]), fold[~outer])
-
-    return score
+def plain_errors(case: Case) -> dict[str, float]:
+    return {name: rmse(trial.errors) for name, trial in contests.trials(**case.arguments).items()}
 
 
-@exercise.key()
-def nested(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
-    return choosing_by(inner_error(POOLED), data, formulas, fold)
+def nested_error(case: Case, answer: dict[str, Any]) -> float:
+    return rmse(fits.observed(next(iter(case.formulas.values())), case.data) - answer["prediction"])
 
 
-def winners_and_nested_rmse(case: Case, prediction: Array) -> tuple[float, float]:
-    plain = min(rmse(fits.cv_errors(formula, case.data, case.fold)) for formula in case.formulas.values())
-    return plain, rmse(fits.observed(next(iter(case.formulas.values())), case.data) - prediction)
-
-
-def agreed(case: Case) -> Case:
-    choices = [
-        choosing_by(inner_error(rule), **case.arguments, margin=0.005)["chosen"] for rule in RMSE_RULES
-    ]
-    require(len(set(map(tuple, choices))) == 1, "every way of combining the folds agrees")
+def with_clear_choices(case: Case) -> Case:
+    trials = contests.trials(**case.arguments)
+    for j in np.unique(case.fold):
+        contests.clear_winner({name: trial.on(case.fold != j) for name, trial in trials.items()}, 0.005)
     return case
 
 
@@ -135,50 +118,31 @@ def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
 
     def contest(
-        name: str, fold: Array, models: int, rivals: list[Callable[..., Any]], scrambled: bool = False
+        name: str, fold: Array, models: int, *rivals: dict[str, Any], scrambled: bool = False
     ) -> Case:
-        """Models with little between them, on which each of the `rivals` chooses differently somewhere."""
-        n, (y, a, b, c) = len(fold), draw.names(4)
-        X = draw.predictors(n, 3)
-        outcome = 20 + X @ [0.8, 0.8, 0.4] + draw.rnorm(n, sd=2)
-        data = draw.frame({y: outcome.round(3), a: X[:, 0], b: X[:, 1], c: X[:, 2]}, scrambled=scrambled)
-        choices = draw.sample([f"{y} ~ {a}", f"{y} ~ {c} + {b} + {a}", f"{y} ~ {b} + {c}"][:models]).tolist()
-        names = draw.sample(["ash", "birch", "chestnut", "fir", "sycamore"], models).tolist()
-        case = Case(name, data=data, formulas=dict(zip(names, choices, strict=True)), fold=fold)
-
-        right = choosing_by(inner_error(POOLED), **case.arguments, margin=0.005)
+        """Close models, among which the options of each of the `rivals` choose differently somewhere."""
+        case = contests.close_models(draw, name, fold, models, scrambled=scrambled)
+        right = nested(**case.arguments)
         require(len(set(right["chosen"])) > 1, "the choice differs between outer folds")
-        plain, honest = winners_and_nested_rmse(case, right["prediction"])
-        require(plain < 0.98 * honest, "the winner's error is optimistic")
+        require(min(plain_errors(case).values()) < 0.98 * nested_error(case, right), "the winner is lucky")
         for rival in rivals:
-            require((rival(**case.arguments)["chosen"] != right["chosen"]).any(), "a rival chooses otherwise")
-        return agreed(case)
+            require(any(nested(**case.arguments, **rival)["chosen"] != right["chosen"]), "a rival differs")
+        return with_clear_choices(case)
 
-    def banded() -> Case:
-        """The given folds prefer the line, any other folds the curve, and the training fit the clutter."""
-        y, x, *noise = draw.names(8)
-        values = draw.runif(54, 0, 6).round(3)
-        columns = {y: (20 + 6 * np.tanh(values - 2.2) + draw.rnorm(54, sd=0.7)).round(3), x: values}
-        data = draw.frame(columns | dict(zip(noise, draw.predictors(54, 6).T, strict=True)))
-        curve = f"{y} ~ {x} + I({x}**2)"
-        formulas = {"curve": curve, "clutter": " + ".join([curve, *noise]), "line": f"{y} ~ {x}"}
-        return agreed(Case(probes.BANDS, data=data, formulas=formulas, fold=values.argsort().argsort() // 18))
-
+    even, few, uneven = draw.folds(48, 4, first=1), draw.folds(21, 3), draw.folds(45, 3, first=2, uneven=True)
+    leaky = {"sees": choosing.inner_folds_after_plain_cv}, {"score": choosing.last_fold}
+    hasty = {"sees": choosing.outer_fold_after_plain_cv}, {"score": choosing.training_error}
+    other_losses = {"score": choosing.absolute_error}, {"score": choosing.averaged_r_squared}
+    yield until_sound(lambda: contest("three close models", even, 3, *leaky))
+    yield until_sound(lambda: contest("two models, 21 rows", few, 2, *hasty))
     yield until_sound(
-        lambda: contest("three close models", draw.folds(48, 4, first=1), 3, [leaks_inward, one_inner_fold])
+        lambda: contest("uneven folds, shuffled rows", uneven, 3, *other_losses, scrambled=True)
     )
-    yield until_sound(lambda: contest("two models, 21 rows", draw.folds(21, 3), 2, [peeks, trusts_the_fit]))
-    uneven = draw.folds(45, 3, first=2, uneven=True)
-    yield until_sound(
-        lambda: contest(
-            "uneven folds, shuffled index", uneven, 3, [absolute_errors, averages_r2], scrambled=True
-        )
-    )
-    yield until_sound(banded)
+    yield until_sound(lambda: with_clear_choices(contests.line_curve_and_clutter(draw)))
 
 
-@exercise.mistake("selects-on-all", rule=MEAN_RULES)
-def chooses_once(data: Frame, formulas: dict[str, str], fold: Array, rule: Rule) -> Any:
+@exercise.mistake("selects-on-all", deep=True, score=choosing.CROSS_VALIDATED)
+def chooses_once(data: Frame, formulas: dict[str, str], fold: Array, score: Score) -> Any:
     """One model is chosen, using every fold
 
     This is plain cross-validation of the winner. Each outer fold helped to pick the model that predicts it, so
@@ -186,10 +150,10 @@ def chooses_once(data: Frame, formulas: dict[str, str], fold: Array, rule: Rule)
 
     Choose inside the outer loop, from `data[fold != j]` alone. The choice may differ from fold to fold.
     """
-    return choosing_by(lambda X, y, fold, _: rule.rmse(y - held_out(X, y, fold), fold), data, formulas, fold)
+    return nested(data, formulas, fold, score, sees=lambda trial, outer: trial)
 
 
-@exercise.mistake("selects-on-outer-fold")
+@exercise.mistake("selects-on-outer-fold", deep=True)
 def peeks(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     """The outer fold chooses its own model
 
@@ -198,12 +162,10 @@ def peeks(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
 
     Score the models by an inner cross-validation of the training rows. Use the outer fold once, at the end.
     """
-    return choosing_by(
-        lambda X, y, fold, outer: rmse((y - held_out(X, y, fold))[outer]), data, formulas, fold
-    )
+    return nested(data, formulas, fold, sees=choosing.outer_fold_after_plain_cv)
 
 
-@exercise.mistake("selects-on-training-fit")
+@exercise.mistake("selects-on-training-fit", deep=True)
 def trusts_the_fit(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     """The choice goes by the training fit
 
@@ -212,14 +174,12 @@ def trusts_the_fit(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
 
     Add the inner loop: hold out each remaining fold in turn, and compare the errors on those.
     """
-    return choosing_by(
-        lambda X, y, _, outer: rmse(y[~outer] - fitted(X[~outer], y[~outer])), data, formulas, fold
-    )
+    return nested(data, formulas, fold, choosing.training_error)
 
 
-@exercise.mistake(misconceptions.PICKS_LARGEST_ERROR, rule=RMSE_RULES)
-def worst(data: Frame, formulas: dict[str, str], fold: Array, rule: Rule) -> Any:
-    return choosing_by(inner_error(rule, sign=-1), data, formulas, fold)
+@exercise.mistake(misconceptions.PICKS_LARGEST_ERROR)
+def worst(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
+    return nested(data, formulas, fold, pick=max)
 
 
 @exercise.mistake(misconceptions.ROW_ORDER, fits=misconceptions.same_values_reordered)
@@ -228,49 +188,13 @@ def stacks_folds(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
 
 
 @exercise.also_wrong()
-def leaks_inward(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
-    """The inner fits are trained on the outer fold as well."""
-    return choosing_by(
-        lambda X, y, fold, outer: rmse((y - held_out(X, y, fold))[~outer]), data, formulas, fold
-    )
+def trains_inner_fits_on_the_outer_fold(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
+    return nested(data, formulas, fold, sees=choosing.inner_folds_after_plain_cv)
 
 
-@exercise.also_wrong()
-def one_inner_fold(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
-    def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
-        errors = y[~outer] - held_out(X[~outer], y[~outer], fold[~outer])
-        return float(fits.fold_means(errors**2, fold[~outer])[-1])
-
-    return choosing_by(score, data, formulas, fold)
-
-
-@exercise.also_wrong()
-def absolute_errors(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
-    def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
-        return float(abs(y[~outer] - held_out(X[~outer], y[~outer], fold[~outer])).mean())
-
-    return choosing_by(score, data, formulas, fold)
-
-
-@exercise.also_wrong()
-def averages_r2(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
-    """What scikit-learn's cross_val_score does when it is given no `scoring`."""
-
-    def score(X: Array, y: Array, fold: Array, outer: Array) -> float:
-        X, y, fold = X[~outer], y[~outer], fold[~outer]
-        spreads = [y[fold == label].var() for label in np.unique(fold)]
-        return float(np.mean(fits.fold_means((y - held_out(X, y, fold)) ** 2, fold) / spreads))
-
-    return choosing_by(score, data, formulas, fold)
-
-
-@exercise.also_wrong(k=[3, 5, 10])
-def own_inner_folds(data: Frame, formulas: dict[str, str], fold: Array, k: int) -> Any:
-    def score(X: Array, y: Array, _: Array, outer: Array) -> float:
-        X, y = X[~outer], y[~outer]
-        return rmse(y - held_out(X, y, np.arange(len(y)) * k // len(y)))
-
-    return choosing_by(score, data, formulas, fold)
+@exercise.also_wrong(score=[*choosing.CARELESS[:3], *map(choosing.in_blocks, [3, 5, 10])])
+def scores_carelessly(data: Frame, formulas: dict[str, str], fold: Array, score: Score) -> Any:
+    return nested(data, formulas, fold, score)
 
 
 @exercise.clue
@@ -281,7 +205,7 @@ def leaks(attempt: Attempt) -> str | None:
 
 @exercise.lesson
 def choosing_has_a_cost(attempt: Attempt) -> str:
-    plain, theirs = winners_and_nested_rmse(attempt.case, attempt.answer["prediction"])
+    plain, theirs = min(plain_errors(attempt.case).values()), nested_error(attempt.case, attempt.answer)
     require(plain < theirs, "the winner's error is optimistic")
     return (
         f"Among three close models, plain cross-validation gives its winner an RMSE of {plain:.2f}. Your nested "
@@ -292,9 +216,5 @@ def choosing_has_a_cost(attempt: Attempt) -> str:
 
 @exercise.plot("Each model's plain cross-validated error, and your nested error for choosing among them.")
 def cost_of_choosing(axes: plots.Axes, attempt: Attempt) -> None:
-    case = attempt.case
-    errors = {
-        name: rmse(fits.cv_errors(formula, case.data, case.fold)) for name, formula in case.formulas.items()
-    }
-    errors["yours"] = winners_and_nested_rmse(case, attempt.answer["prediction"])[1]
+    errors = plain_errors(attempt.case) | {"yours": nested_error(attempt.case, attempt.answer)}
     plots.side_by_side(axes, "RMSE", {"": errors})

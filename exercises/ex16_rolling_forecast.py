@@ -32,7 +32,7 @@ HINTS = [
     "`data[period == now]` in `prediction[period == now]`.",
 ]
 
-exercise = Exercise(returns=PerRow("prediction", Number()))
+exercise = Exercise(returns=PerRow("prediction", Number()), study="forward-folds")
 
 
 @exercise.starter
@@ -52,22 +52,26 @@ def refits_each_period(data: Frame, formula: str, time: str, warmup: int) -> Arr
     return prediction
 
 
-def forecasts(data: Frame, formula: str, period: Array, targets: Array, train: Callable[..., Array]) -> Array:
-    """Predict each of the `targets`, from the rows for which `train(period, now)` is true."""
+@exercise.key()
+def rolling(
+    data: Frame,
+    formula: str,
+    time: str,
+    warmup: int,
+    train: Callable[..., Array] = np.less,
+    sorts: str = "both",
+) -> Array:
+    """Each period is predicted from the rows for which `train(period, now)` is true.
+
+    `sorts` says where the periods go by their values, and not as they come: "both", "training" or "neither".
+    """
     X, y = matrices(formula, data)
+    period = pd.factorize(data[time], sort=sorts != "neither")[0]
     prediction = np.full(len(y), np.nan)
-    for now in targets:
+    for now in (np.unique(period) if sorts == "both" else pd.unique(period))[warmup:]:
         rows = train(period, now)
         prediction[period == now] = X[period == now] @ coefficients(X[rows], y[rows])
     return prediction
-
-
-@exercise.key()
-def rolling(
-    data: Frame, formula: str, time: str, warmup: int, train: Callable[..., Array] = np.less
-) -> Array:
-    period = data[time].to_numpy()
-    return forecasts(data, formula, period, np.unique(period)[warmup:], train)
 
 
 @exercise.cases
@@ -88,12 +92,10 @@ def cases(seed: int) -> Iterator[Case]:
 
     yield until_sound(lambda: unsorted("rows out of order", "day", [3, 8, 9, 12, 20], 1, 2, scrambled=False))
     years = [1998, 2000, 2001, 2005, 2006, 2010, 2011]
-    yield until_sound(
-        lambda: unsorted("years with gaps, shuffled index", "year", years, 2, 3, scrambled=True)
-    )
+    yield until_sound(lambda: unsorted("years with gaps, shuffled rows", "year", years, 2, 3, scrambled=True))
 
 
-@exercise.mistake("uses-future", warms_up=[True, False])
+@exercise.mistake("uses-future", deep=True, warms_up=[True, False])
 def leaves_one_period_out(data: Frame, formula: str, time: str, warmup: int, warms_up: bool) -> Any:
     """The fits learn from the future
 
@@ -105,7 +107,7 @@ def leaves_one_period_out(data: Frame, formula: str, time: str, warmup: int, war
     return rolling(data, formula, time, warmup * warms_up, np.not_equal)
 
 
-@exercise.mistake("includes-current")
+@exercise.mistake("includes-current", deep=True)
 def trains_up_to_now(data: Frame, formula: str, time: str, warmup: int) -> Any:
     """The period being predicted is in the training rows
 
@@ -117,8 +119,8 @@ def trains_up_to_now(data: Frame, formula: str, time: str, warmup: int) -> Any:
     return rolling(data, formula, time, warmup, np.less_equal)
 
 
-@exercise.mistake("row-order-as-time", only_the_warmup=[False, True])
-def trusts_the_row_order(data: Frame, formula: str, time: str, warmup: int, only_the_warmup: bool) -> Any:
+@exercise.mistake("row-order-as-time", sorts=["neither", "training"])
+def trusts_the_row_order(data: Frame, formula: str, time: str, warmup: int, sorts: str) -> Any:
     """Periods are taken in the order of the rows
 
     Your answer is right when the table is sorted by time. `.unique()` lists the periods as they first appear,
@@ -126,8 +128,7 @@ def trusts_the_row_order(data: Frame, formula: str, time: str, warmup: int, only
 
     Sort the periods: `np.unique(data[time])` or `sorted(data[time].unique())`.
     """
-    period = data[time].to_numpy() if only_the_warmup else pd.factorize(data[time])[0]
-    return forecasts(data, formula, period, pd.unique(period)[warmup:], np.less)
+    return rolling(data, formula, time, warmup, sorts=sorts)
 
 
 @exercise.mistake("never-refits")
@@ -139,7 +140,7 @@ def fits_the_warmup_once(data: Frame, formula: str, time: str, warmup: int) -> A
 
     Move the fit into the loop, so that each period is predicted from everything before it.
     """
-    return rolling(data, formula, time, warmup, lambda period, _: period < np.unique(period)[warmup])
+    return rolling(data, formula, time, warmup, lambda period, _: period < warmup)
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, warms_up=[True, False])

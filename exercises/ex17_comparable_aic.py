@@ -71,11 +71,13 @@ def changes_the_variable(data: Frame, outcome: str, predictors: list[str]) -> An
 
 
 @exercise.key(count=COUNTS)
-def both(data: Frame, outcome: str, predictors: list[str], count: Count, jacobians: int = 2) -> Any:
+def both(
+    data: Frame, outcome: str, predictors: list[str], count: Count, sign: int = 1, times: int = 2
+) -> Any:
     X, y = with_intercept(data[predictors].to_numpy()), data[outcome].to_numpy()
     return {
         "raw": aic(X, y) + count.extra,
-        "log": aic(X, np.log(y)) + count.extra + jacobians * np.log(y).sum(),
+        "log": aic(X, np.log(y)) + count.extra + sign * times * np.log(y).sum(),
     }
 
 
@@ -90,10 +92,10 @@ def cases(seed: int) -> Iterator[Case]:
 
     data, (y, *predictors) = draw.table(34, 3, scrambled=True)
     data[y] += 60
-    yield Case("three predictors, shuffled index", data=data, outcome=y, predictors=predictors)
+    yield Case("three predictors, shuffled rows", data=data, outcome=y, predictors=predictors)
 
 
-@exercise.mistake("no-jacobian", count=COUNTS)
+@exercise.mistake("no-jacobian", deep=True, count=COUNTS)
 def takes_it_as_printed(data: Frame, outcome: str, predictors: list[str], count: Count) -> Any:
     """The second AIC is still on the scale of log(y)
 
@@ -102,7 +104,7 @@ def takes_it_as_printed(data: Frame, outcome: str, predictors: list[str], count:
 
     The log-likelihood falls by `sum(log(y))`, so add twice that to the AIC.
     """
-    return both(data, outcome, predictors, count, 0)
+    return both(data, outcome, predictors, count, times=0)
 
 
 @exercise.mistake("jacobian-sign", count=COUNTS)
@@ -114,7 +116,7 @@ def subtracts(data: Frame, outcome: str, predictors: list[str], count: Count) ->
 
     Add `2 * sum(log(y))` to the AIC.
     """
-    return both(data, outcome, predictors, count, -2)
+    return both(data, outcome, predictors, count, sign=-1)
 
 
 @exercise.mistake("jacobian-half", count=COUNTS)
@@ -125,7 +127,7 @@ def forgets_the_two(data: Frame, outcome: str, predictors: list[str], count: Cou
 
     Add `2 * sum(log(y))` to the AIC.
     """
-    return both(data, outcome, predictors, count, 1)
+    return both(data, outcome, predictors, count, times=1)
 
 
 @exercise.mistake("mixed-conventions", as_in_r=["raw", "log"])

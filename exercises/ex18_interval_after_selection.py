@@ -43,7 +43,9 @@ HINTS = [
     'Fit `f"{outcome} ~ {chosen}"` to `data[~explore]`, and take `low, high = fit.conf_int().loc[chosen]`.',
 ]
 
-exercise = Exercise(returns=Record(chosen=Name(), ci_low=Number(), ci_high=Number()), practice_seed=12)
+exercise = Exercise(
+    returns=Record(chosen=Name(), ci_low=Number(), ci_high=Number()), practice_seed=12, study="coverage"
+)
 
 
 @exercise.starter
@@ -61,28 +63,23 @@ def explores_then_estimates(data: Frame, outcome: str, explore: Array) -> Any:
     return {"chosen": chosen, "ci_low": low, "ci_high": high}
 
 
-def choose_and_estimate(
+@exercise.key()
+def interval(
     data: Frame,
     outcome: str,
-    choose_on: Any,
-    estimate_on: Any,
+    explore: Array,
+    choose_on: str = "explore",
+    estimate_on: str = "others",
     strength: ranking.Strength = ranking.absolute_r,
     multiplier: float | None = None,
 ) -> dict[str, Any]:
     candidates, y = data.drop(columns=outcome), data[outcome].to_numpy()
-    X = candidates.to_numpy()
-    best = int(np.argmax(strength(X[choose_on], y[choose_on])))
-    slope, se = fits.slope_and_se(with_intercept(X[estimate_on, best]), y[estimate_on], 1)
-    margin = se * (multiplier or fits.t_quantile(len(y[estimate_on]) - 2))
+    X, rows = candidates.to_numpy(), {"explore": explore, "others": ~explore, "all": explore | ~explore}
+    first, second = rows[choose_on], rows[estimate_on]
+    best = int(np.argmax(strength(X[first], y[first])))
+    slope, se = fits.slope_and_se(with_intercept(X[second, best]), y[second], 1)
+    margin = se * (multiplier or fits.t_quantile(second.sum() - 2))
     return {"chosen": candidates.columns[best], "ci_low": slope - margin, "ci_high": slope + margin}
-
-
-ALL = slice(None)
-
-
-@exercise.key()
-def on_separate_rows(data: Frame, outcome: str, explore: Array) -> Any:
-    return choose_and_estimate(data, outcome, explore, ~explore)
 
 
 def covers_zero(answer: dict[str, Any]) -> bool:
@@ -102,7 +99,7 @@ def cases(seed: int) -> Iterator[Case]:
     def pure_noise() -> Case:
         data = wide(seed=draw.seed(), n=60, predictors=40, signals=0, noise_sd=4)
         case = clear_case("pure noise", data, "y", draw.sample(np.arange(60) < 30))
-        right, reused = on_separate_rows(**case.arguments), both_on_all(**case.arguments)
+        right, reused = interval(**case.arguments), both_on_all(**case.arguments)
         require(covers_zero(right) and not covers_zero(reused), "only reusing the rows finds an effect")
         by_ranks = ranks_otherwise(**case.arguments, strength=ranking.rank_correlation)
         rivals = {answer["chosen"] for answer in (reused, by_ranks, chooses_on_the_others(**case.arguments))}
@@ -113,17 +110,15 @@ def cases(seed: int) -> Iterator[Case]:
         data, (y, *_) = draw.table(n, count, scrambled=scrambled)
         explore = draw.sample(np.arange(n) < exploring)
         case = clear_case(name, rearranged(data, y, explore, strongest_first=scrambled), y, explore)
-        require(
-            on_separate_rows(**case.arguments) != ranks_by_r(**case.arguments), "the strongest is negative"
-        )
+        require(interval(**case.arguments) != ranks_by_r(**case.arguments), "the strongest is negative")
         return case
 
     yield until_sound(pure_noise)
     yield until_sound(lambda: made_up("16 rows", 16, 2, 9, scrambled=False))
-    yield until_sound(lambda: made_up("shuffled index", 50, 7, 20, scrambled=True))
+    yield until_sound(lambda: made_up("shuffled rows", 50, 7, 20, scrambled=True))
 
 
-@exercise.mistake("same-rows")
+@exercise.mistake("same-rows", deep=True)
 def both_on_all(data: Frame, outcome: str, explore: Array) -> Any:
     """All the rows are used for both steps
 
@@ -132,10 +127,10 @@ def both_on_all(data: Frame, outcome: str, explore: Array) -> Any:
 
     Choose on `data[explore]`, and fit to `data[~explore]`.
     """
-    return choose_and_estimate(data, outcome, ALL, ALL)
+    return interval(data, outcome, explore, choose_on="all", estimate_on="all")
 
 
-@exercise.mistake("estimates-on-explore")
+@exercise.mistake("estimates-on-explore", deep=True)
 def reuses_the_first_part(data: Frame, outcome: str, explore: Array) -> Any:
     """The interval comes from the rows that made the choice
 
@@ -144,10 +139,10 @@ def reuses_the_first_part(data: Frame, outcome: str, explore: Array) -> Any:
 
     Fit to the other rows, `data[~explore]`.
     """
-    return choose_and_estimate(data, outcome, explore, explore)
+    return interval(data, outcome, explore, estimate_on="explore")
 
 
-@exercise.mistake("estimates-on-all")
+@exercise.mistake("estimates-on-all", deep=True)
 def estimates_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
     """The interval uses the exploring rows too
 
@@ -156,10 +151,10 @@ def estimates_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
 
     Fit to `data[~explore]` only.
     """
-    return choose_and_estimate(data, outcome, explore, ALL)
+    return interval(data, outcome, explore, estimate_on="all")
 
 
-@exercise.mistake("selects-on-all")
+@exercise.mistake("selects-on-all", deep=True)
 def chooses_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
     """The choice looks at all the rows
 
@@ -167,27 +162,27 @@ def chooses_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
 
     Work out the correlations from `data[explore]` only.
     """
-    return choose_and_estimate(data, outcome, ALL, ~explore)
+    return interval(data, outcome, explore, choose_on="all")
 
 
 @exercise.mistake(misconceptions.SIGNED_CORRELATION)
 def ranks_by_r(data: Frame, outcome: str, explore: Array) -> Any:
-    return choose_and_estimate(data, outcome, explore, ~explore, strength=correlations)
+    return interval(data, outcome, explore, strength=correlations)
 
 
 @exercise.mistake(misconceptions.NORMAL_QUANTILE)
 def uses_z(data: Frame, outcome: str, explore: Array) -> Any:
-    return choose_and_estimate(data, outcome, explore, ~explore, multiplier=1.96)
+    return interval(data, outcome, explore, multiplier=1.96)
 
 
 @exercise.also_wrong(strength=ranking.CARELESS)
 def ranks_otherwise(data: Frame, outcome: str, explore: Array, strength: ranking.Strength) -> Any:
-    return choose_and_estimate(data, outcome, explore, ~explore, strength)
+    return interval(data, outcome, explore, strength=strength)
 
 
 @exercise.also_wrong()
 def chooses_on_the_others(data: Frame, outcome: str, explore: Array) -> Any:
-    return choose_and_estimate(data, outcome, ~explore, ~explore)
+    return interval(data, outcome, explore, choose_on="others")
 
 
 def span(answer: dict[str, Any]) -> tuple[float, float]:

@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, Table, require, until_sound
+from checker.authoring import Attempt, Case, Exercise, Frame, Number, Table, require, until_sound
 from exercises.kit import fits, misconceptions, plots
 from exercises.kit.drawing import Draw
 from exercises.kit.fits import coefficients, r_squared, with_intercept
@@ -37,7 +37,8 @@ HINTS = [
 ]
 
 exercise = Exercise(
-    returns=Table(["raw", "centered"], intercept=Number(2e-3), vif=Number(relative=3e-3), r2=Number(1e-4))
+    returns=Table(["raw", "centered"], intercept=Number(2e-3), vif=Number(relative=3e-3), r2=Number(1e-4)),
+    study="collinearity",
 )
 
 
@@ -60,23 +61,24 @@ def centers_then_squares(data: Frame, outcome: str, predictor: str) -> Frame:
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def versions_of(data: Frame, predictor: str) -> dict[str, Array]:
-    x = data[predictor].to_numpy()
-    return {"raw": x, "centered": x - x.mean()}
-
-
-def summary(y: Array, *columns: Array) -> dict[str, float]:
-    X = with_intercept(*columns)
-    return {"intercept": coefficients(X, y)[0], "r2": r_squared(X, y)}
-
-
 @exercise.key()
-def report(data: Frame, outcome: str, predictor: str, through_origin: str | None = None) -> Any:
-    return {
-        name: summary(data[outcome].to_numpy(), x, x**2)
-        | {"vif": fits.vif(x, x[:, None] ** 2, through_origin)}
-        for name, x in versions_of(data, predictor).items()
-    }
+def report(
+    data: Frame,
+    outcome: str,
+    predictor: str,
+    through_origin: str | None = None,
+    squares_first: bool = False,
+    has_linear_term: bool = True,
+) -> Any:
+    x, y = data[predictor].to_numpy(), data[outcome].to_numpy()
+    centered = x - x.mean()
+    square = x**2 - np.mean(x**2) if squares_first else centered**2
+    table = {}
+    for name, (linear, squared) in {"raw": (x, x**2), "centered": (centered, square)}.items():
+        X = with_intercept(linear, squared) if has_linear_term else with_intercept(squared)
+        vif = fits.vif(linear, squared[:, None], through_origin)
+        table[name] = {"intercept": coefficients(X, y)[0], "vif": vif, "r2": r_squared(X, y)}
+    return table
 
 
 @exercise.cases
@@ -92,11 +94,11 @@ def cases(seed: int) -> Iterator[Case]:
         return Case(name, data=data, outcome=y, predictor=x)
 
     yield until_sound(lambda: lopsided("14 rows", 14, scrambled=False))
-    yield until_sound(lambda: lopsided("shuffled index", 45, scrambled=True))
+    yield until_sound(lambda: lopsided("shuffled rows", 45, scrambled=True))
 
 
-@exercise.mistake("centers-after-squaring")
-def squares_first(data: Frame, outcome: str, predictor: str) -> Any:
+@exercise.mistake("centers-after-squaring", deep=True)
+def squares_too_soon(data: Frame, outcome: str, predictor: str) -> Any:
     """The square is taken before the centering
 
     Shifting two columns does not change their correlation, so the VIF stays as large as it was. What helps is
@@ -104,9 +106,7 @@ def squares_first(data: Frame, outcome: str, predictor: str) -> Any:
 
     Subtract the mean first, and square the result.
     """
-    table, x = report(data, outcome, predictor), data[predictor].to_numpy()
-    table["centered"] = table["raw"] | summary(data[outcome].to_numpy(), x - x.mean(), x**2 - np.mean(x**2))
-    return table
+    return report(data, outcome, predictor, squares_first=True)
 
 
 @exercise.mistake(misconceptions.VIF_NO_INTERCEPT, r2=["uncentred", "centred"])
@@ -123,7 +123,7 @@ def square_alone(data: Frame, outcome: str, predictor: str) -> Any:
 
     Fit `y ~ x + I(x**2)`. Without the `I()`, a formula reads `x**2` as plain `x`.
     """
-    return {name: summary(data[outcome].to_numpy(), x**2) for name, x in versions_of(data, predictor).items()}
+    return report(data, outcome, predictor, has_linear_term=False)
 
 
 @exercise.lesson

@@ -30,7 +30,7 @@ HINTS = [
 ]
 
 # scikit-learn's solver stops a little short of the maximum, and is right all the same.
-exercise = Exercise(returns=Record(brier=Number(3e-4), log_loss=Number(1e-3)))
+exercise = Exercise(returns=Record(brier=Number(3e-4), log_loss=Number(1e-3)), study="optimism")
 exercise.clue(probes.fold_labels)
 
 
@@ -56,6 +56,7 @@ def logistic(log_odds: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
+@fits.remembered
 def probabilities(
     data: Frame, formula: str, fold: Array, holds_out: bool = True, ridge: str = "none"
 ) -> Array:
@@ -79,14 +80,28 @@ def probabilities(
     return p
 
 
-def losses(y: Array, p: Array, fold: Array, rule: Rule) -> dict[str, float]:
+@exercise.key(rule=MEAN_RULES)
+def scores(
+    data: Frame,
+    formula: str,
+    fold: Array,
+    rule: Rule,
+    holds_out: bool = True,
+    ridge: str = "none",
+    edge: float | None = None,
+    flips: bool = False,
+    rounds: bool = False,
+) -> Any:
+    """With an `edge`, the model is a straight line, whose predictions are kept that far from 0 and 1."""
+    X, y = matrices(formula, data)
+    if edge is None:
+        p = probabilities(data, formula, fold, holds_out, ridge)
+    else:
+        p = np.clip(fits.held_out(X, y, fold, "other folds" if holds_out else "all rows"), edge, 1 - edge)
+    p = 1 - p if flips else p
+    p = (p > 0.5).astype(float) if rounds else p
     surprise = -np.log(np.clip(np.where(y == 1, p, 1 - p), 1e-15, 1))
     return {"brier": rule.mean((y - p) ** 2, fold), "log_loss": rule.mean(surprise, fold)}
-
-
-@exercise.key(rule=MEAN_RULES)
-def scores(data: Frame, formula: str, fold: Array, rule: Rule, **fitting: Any) -> Any:
-    return losses(observed(formula, data), probabilities(data, formula, fold, **fitting), fold, rule)
 
 
 @exercise.cases
@@ -110,9 +125,9 @@ def cases(seed: int) -> Iterator[Case]:
         )
         return Case(name, data=data, formula=formula, fold=fold)
 
-    yield until_sound(lambda: made_up("36 rows, folds labelled from 0", draw.folds(36, 3), text=False))
+    yield until_sound(lambda: made_up("36 rows", draw.folds(36, 3), text=False))
     uneven = draw.folds(110, 4, first=2, uneven=True)
-    yield until_sound(lambda: made_up("a text predictor, shuffled index", uneven, text=True))
+    yield until_sound(lambda: made_up("a text predictor, shuffled rows", uneven, text=True))
 
 
 @exercise.mistake(misconceptions.NO_HOLDOUT, rule=MEAN_RULES)
@@ -121,10 +136,10 @@ def fits_all_rows(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
 
 
 def scores_hard_labels(attempt: Attempt) -> bool:
-    """The log loss of labels depends on how they are clipped, so it may be anything but too good."""
-    briers = [rounds_first(**attempt.case.arguments, rule=rule)["brier"] for rule in MEAN_RULES]
-    too_good = attempt.answer["log_loss"] < 0.9 * attempt.expected["log_loss"]
-    return not too_good and any(attempt.agrees("brier", brier) for brier in briers)
+    """The log loss is right, or else is that of labels, which is large but depends on how they are clipped."""
+    briers = (rounds_first(**attempt.case.arguments, rule=rule)["brier"] for rule in MEAN_RULES)
+    of_labels = not attempt.answer["log_loss"] < 4 * attempt.answer["brier"]
+    return (of_labels or attempt.agrees("log_loss")) and any(attempt.agrees("brier", each) for each in briers)
 
 
 @exercise.mistake("hard-labels", fits=scores_hard_labels, rule=MEAN_RULES)
@@ -136,7 +151,7 @@ def rounds_first(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
 
     Score the probabilities themselves. In scikit-learn, use `predict_proba(X)[:, 1]` and not `predict(X)`.
     """
-    return losses(observed(formula, data), probabilities(data, formula, fold).round(), fold, rule)
+    return scores(data, formula, fold, rule, rounds=True)
 
 
 @exercise.mistake("flipped-class", rule=MEAN_RULES)
@@ -148,7 +163,7 @@ def predicts_zeros(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
     In scikit-learn, take column 1 of `predict_proba`. In a formula, keep the outcome as the numbers 0 and 1:
     with True and False, `smf.glm` models the chance of False.
     """
-    return losses(observed(formula, data), 1 - probabilities(data, formula, fold), fold, rule)
+    return scores(data, formula, fold, rule, flips=True)
 
 
 @exercise.mistake("penalized", rule=MEAN_RULES, ridge=["slopes", "all", "scaled"])
@@ -172,7 +187,9 @@ def scores_a_straight_line(attempt: Attempt) -> bool:
     return any(attempt.agrees("brier", brier) for brier in briers)
 
 
-@exercise.mistake("linear-probability", fits=scores_a_straight_line, rule=MEAN_RULES, edge=[1e-6, 0.01])
+@exercise.mistake(
+    "linear-probability", deep=True, fits=scores_a_straight_line, rule=MEAN_RULES, edge=[1e-6, 0.01]
+)
 def least_squares(data: Frame, formula: str, fold: Array, rule: Rule, edge: float) -> Any:
     """This is least squares, and not logistic regression
 
@@ -181,8 +198,7 @@ def least_squares(data: Frame, formula: str, fold: Array, rule: Rule, edge: floa
 
     Use `smf.logit`. `smf.glm` is least squares too, unless it is given the binomial family.
     """
-    X, y = matrices(formula, data)
-    return losses(y, np.clip(fits.held_out(X, y, fold), edge, 1 - edge), fold, rule)
+    return scores(data, formula, fold, rule, edge=edge)
 
 
 def briers(attempt: Attempt) -> dict[str, float]:

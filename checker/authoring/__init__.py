@@ -1,6 +1,6 @@
 """Everything that an exercise is written with. docs/writing-exercises.md walks through it."""
 
-from checker.authoring.cases import Answer, Array, Attempt, Case, Frame, Redraw, require, until_sound
+from checker.authoring.cases import Answer, Array, Attempt, Case, Frame, Redraw, ordinal, require, until_sound
 from checker.authoring.exercise import Exercise, Misconception, Option
 from checker.authoring.quantities import Flag, Label, Name, Number
 from checker.authoring.shapes import (
@@ -40,6 +40,7 @@ __all__ = [
     "Single",
     "Table",
     "Values",
+    "ordinal",
     "require",
     "until_sound",
 ]

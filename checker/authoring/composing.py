@@ -25,9 +25,18 @@ def replaceable(right: F) -> F:
         if not (stand_in := _stand_in.get()):
             return right(*arguments, **options)
         with standing_in(None):
-            return stand_in(right, dict(zip(parameters_of(right), arguments, strict=False)) | options)
+            given = dict(zip(parameters_of(right), arguments, strict=False)) | options
+            return stand_in(
+                right, {name: given[name] for name in given if not _is_default(right, name, given)}
+            )
 
     return cast(F, call)
+
+
+def _is_default(right: Callable[..., Any], name: str, given: dict[str, Any]) -> bool:
+    """An option that is left as it should be is free for the other mistake to change."""
+    default = getattr(inspect.signature(right).parameters.get(name), "default", inspect.Parameter.empty)
+    return type(given[name]) is type(default) and bool(given[name] == default)
 
 
 @contextlib.contextmanager
@@ -48,7 +57,8 @@ def mistaken(wrong: Callable[..., Any], options: Mapping[str, Any], parameters: 
 
         def with_both(function: Callable[..., Any], own: dict[str, Any]) -> Any:
             if any(
-                own[name] is not asked[name] and own[name] != asked[name] for name in own.keys() & asked.keys()
+                own[name] is not asked[name] and own[name] != asked[name]
+                for name in own.keys() & asked.keys()
             ):
                 raise Incompatible
             return function(**own | asked)

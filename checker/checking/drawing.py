@@ -43,15 +43,6 @@ class CaseSet:
     def with_options(self, options: Sequence[Option]) -> "CaseSet":
         return dataclasses.replace(self, exercise=self.exercise.with_options(options))
 
-    def load_line(self, case: Case) -> str:
-        if not self.loadable:
-            return ""
-        names = [known.name for known in self.cases]
-        arguments = [str(self.task.number), f"case={names.index(case.name) + 1}"]
-        arguments += [f"seed={self.seed}"] if self.seed is not None else []
-        parameters = ", ".join(self.exercise.parameters) + "," * (len(self.exercise.parameters) == 1)
-        return f"from checker import load_case; {parameters} = load_case({', '.join(arguments)})"
-
     @cached_property
     def key(self) -> Key:
         return Key(self.exercise, self.cases)

@@ -220,7 +220,9 @@ class Examination:
         for mistake in sorted(found, key=lambda mistake: not mistake.misconception.deep):
             marks.named.setdefault(mistake.misconception, found[mistake])
         marks.unexplained = broken if foreseen else wrong + broken
-        marks.knows_values = foreseen or any(not marks.checks[self.key.check_name(f)] for f in self.key.judged)
+        marks.knows_values = foreseen or any(
+            not marks.checks[self.key.check_name(f)] for f in self.key.judged
+        )
 
     def beyond(self, mistake: Mistake, broken: list[Problem]) -> list[Problem]:
         """Leave out the rules that the mistake's own wrong implementations break, on the same cases."""

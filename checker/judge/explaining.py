@@ -85,7 +85,9 @@ class WrongValues:
         def gives(name: str, form: Form, base: Form | None) -> bool:
             with contextlib.suppress(Exception):
                 return all(
-                    self.key.spoils(name, each, self.key.answer(right, each), self.key.answer(form, each, base))
+                    self.key.spoils(
+                        name, each, self.key.answer(right, each), self.key.answer(form, each, base)
+                    )
                     for each in self.attempts
                     if name in each.answer
                 )
@@ -101,7 +103,10 @@ class WrongValues:
             right = self.key.right_form_for(form)
             answers = [(self.key.answer(form, each), self.key.answer(right, each)) for each in self.attempts]
             fields += sum(
-                any(name in wrong and not self.key.same(name, wrong[name], good[name]) for wrong, good in answers)
+                any(
+                    name in wrong and not self.key.same(name, wrong[name], good[name])
+                    for wrong, good in answers
+                )
                 for name in self.key.judged
             )
         return fields

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring.cases import Case, Redraw
-from checker.authoring.exercise import Exercise, Misconception
+from checker.authoring.exercise import Exercise
 from checker.judge.examination import ANY_INDEX, Marks
 from checker.judge.scoring import score as score
 from checker.report import Check, FailingCase, Finding, code
 
-Advice = Callable[[Misconception], str]  # What to try, for a language other than the one that exercises are in.
+Advice = Callable[
+    [str, str], str
+]  # From a mistake's id and the exercise's advice, that for the student's language.
 UNNAMED = "Load the failing case, and run the lines of your function on it one at a time."
 
 
@@ -59,7 +61,7 @@ def named(marks: Marks, evidence: str, advice: Advice | None = None) -> Finding:
     for misconception, problems in list(marks.named.items())[:2]:
         headline, *explanation = misconception.paragraphs
         tip = explanation.pop() if len(explanation) > 1 else ""
-        tips.append(advice(misconception) if advice else tip)
+        tips.append(advice(misconception.id, tip) if advice else tip)
         headlines.append(headline.rstrip("."))
         if len(headlines) > 1:
             shown = on_case(problems[0].case, problems[0].message) if problems[0].test else ""

@@ -4,6 +4,8 @@ A fair shuffle breaks one of these less than once in a hundred million checks.
 """
 
 import itertools
+import math
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +13,9 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring import Array, Attempt
+from exercises.kit.drawing import LARGEST_SEED, Draw
 
 Labels = Callable[[Attempt], "pd.Series[Any]"]  # Each unit's fold, in the order that the units came.
-# The first leaves no remainder on division by 2 to 16, so `seed % k` cannot tell it from 0.
-OTHER_SEEDS = [720_720, 7919, 7920, 3_000_000_019]
 _calls = itertools.count()
 
 
@@ -33,6 +34,7 @@ def wrong_count(labels: Array, k: int) -> str | None:
 
 def imbalance(labels: Array, k: int, units: str) -> str | None:
     sizes = sorted(np.unique(labels, return_counts=True)[1].tolist(), reverse=True)
+    sizes = sizes[:k]  # A further fold of leftovers is a matter of their number.
     sizes += [0] * (k - len(sizes)) * (wrong_count(labels, k) is None)
     if not sizes or sizes[0] - sizes[-1] <= 1:
         return None
@@ -46,9 +48,30 @@ def irreproducible(attempt: Attempt, labels_of: Labels, units: str) -> str | Non
     return f"two calls with the seed {attempt.case.seed} grouped the {units} differently."
 
 
-def unshuffled(attempt: Attempt, labels_of: Labels, units: str, seeds: int = len(OTHER_SEEDS)) -> str | None:
-    deals = {attempt.case.seed: labels_of(attempt)}
-    deals |= {seed: labels_of(attempt.again(seed=seed)) for seed in OTHER_SEEDS[:seeds]}
+def can_show_a_shuffle(labels: "pd.Series[Any]") -> bool:
+    """Units that are all together, or nearly all alone, are grouped alike however well they are shuffled."""
+    sizes = labels.value_counts()
+    return bool(len(sizes) <= len(labels) / 4 and sizes.iloc[1:].sum() >= 20)
+
+
+def other_seeds(seed: int, deal: "pd.Series[Any]") -> list[int]:
+    """Seeds drawn afresh for each deal. Code that boils its seed down to a few values must repeat a deal.
+
+    Among five seeds, that is certain for up to four values. So that more are caught too, two are neighbours,
+    which a quotient confuses, and two leave the same remainders.
+    """
+    draw, step = Draw(zlib.crc32(pd.factorize(deal)[0].astype("<i4").tobytes())), math.lcm(*range(1, 17))
+    one, other = draw.seed(), draw.seed()
+    drawn = [one, one + 1, other, seed % step + step * (draw.seed() % (LARGEST_SEED // step - 1) + 1)]
+    return [each for each in drawn if each != seed]
+
+
+def unshuffled(attempt: Attempt, labels_of: Labels, units: str) -> str | None:
+    own = labels_of(attempt)
+    if not can_show_a_shuffle(own):
+        return f"the {units} are nearly all together, or nearly all apart, so no shuffle can be seen."
+    deals = {attempt.case.seed: own}
+    deals |= {seed: labels_of(attempt.again(seed=seed)) for seed in other_seeds(attempt.case.seed, own)}
     for (one, first), (other, second) in itertools.combinations(deals.items(), 2):
         if len(first) == len(second) and (likeness := _likeness(first.to_numpy(), second.to_numpy())) > 0.35:
             how = "the same" if likeness == 1 else "much the same"

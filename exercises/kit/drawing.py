@@ -17,6 +17,7 @@ NAMES = [
 ]  # fmt: skip
 LEVELS = [["north", "south", "west"], ["low", "mid", "high"], ["clay", "sand"]]
 COURSE_SEED = 33003
+LARGEST_SEED = 2**31 - 100_000
 
 
 class Draw(RStream):
@@ -27,7 +28,8 @@ class Draw(RStream):
         return [str(name) for name in self.sample(NAMES, count)]
 
     def seed(self) -> int:
-        return int(self.runif(1, 1, 2**32 - 10_000)[0])
+        """One that R's `set.seed` takes, with room for a student to add to it."""
+        return int(self.runif(1, 1, LARGEST_SEED)[0])
 
     def predictors(self, n: int, count: int, correlation: float = 0.3) -> Array:
         """Correlated columns with unlike means and spreads."""

@@ -14,6 +14,7 @@ NO_HOLDOUT = Misconception(
     Look at the table that you pass to the fit. It should hold the training rows only, and inside a loop over
     folds it should be a different table each time round.
     """,
+    deep=True,
 )
 TRAINS_ON_FOLD = Misconception(
     "trains-on-fold",
@@ -24,6 +25,7 @@ TRAINS_ON_FOLD = Misconception(
 
     Fit to the rows outside the fold (`fold != j`), and predict the rows inside it (`fold == j`).
     """,
+    deep=True,
 )
 REFIT_ON_TEST = Misconception(
     "refit-on-test",
@@ -34,6 +36,7 @@ REFIT_ON_TEST = Misconception(
 
     Fit once, to `train`. Then call that same fit's `predict` on `test`.
     """,
+    deep=True,
 )
 ROW_ORDER = Misconception(
     "row-order",

@@ -1,13 +1,14 @@
 """Experiments on a wrong answer: call the student's function again, with one thing changed."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from checker.authoring import Array, Attempt, Frame, require
 from exercises.kit.drawing import Draw
-from exercises.kit.fits import cv_errors, matrices, residuals, rmse
+from exercises.kit.fits import RMSE_RULES, cv_errors, held_out, matrices, outcome_of, residuals, rmse
 
 BANDS = "folds that are bands of one predictor"
 
@@ -26,17 +27,15 @@ def leak(attempt: Attempt, outcome: str, rows: Array, field: str = "prediction")
 
 def fold_labels(attempt: Attempt) -> str | None:
     """The same folds under other labels must give the same answer."""
-    from_zero = attempt.case.fold - attempt.case.fold.min()
-    first = 0 if attempt.case.fold.min() else 1
-    relabelled = attempt.again(fold=from_zero + first)
-    if not all(
-        attempt.same(name, relabelled.answer[name], right) for name, right in attempt.expected.items()
-    ):
-        return None
-    return (
-        f"A clue: your answer is right once the same folds are labelled from {first}. Labels can start anywhere, "
-        "so loop over `np.unique(fold)`."
-    )
+    fold = attempt.case.fold
+    for first in {0, 1} - {fold.min()}:
+        relabelled = attempt.again(fold=fold - fold.min() + first).answer
+        if all(attempt.same(name, relabelled[name], right) for name, right in attempt.expected.items()):
+            return (
+                "A clue: your answer is right once the same folds have other labels. Labels can start anywhere, "
+                "so loop over those that are really in `fold`."
+            )
+    return None
 
 
 def banded_case(draw: Draw) -> tuple[Frame, dict[str, str], Array]:
@@ -53,19 +52,49 @@ def banded_case(draw: Draw) -> tuple[Frame, dict[str, str], Array]:
     return data, formulas, fold
 
 
-def uses_own_folds(attempt: Attempt, cv_rmse: Callable[[Attempt, str], float]) -> bool:
-    """The errors are those of random folds, and they change when rows and folds are shuffled together."""
-    case = attempt.case
-    formulas = case.arguments.get("formulas") or {"": case.formula}
-    for name, formula in formulas.items():
-        X, _ = matrices(formula, case.data)
-        ceiling = 1.5 if case.name == BANDS else 2 + X.shape[1]
-        if not 0.75 < cv_rmse(attempt, name) / rmse(residuals(formula, case.data)) < ceiling:
-            return False
+def scores_own_folds(attempt: Attempt, right_answer: Callable[..., Any]) -> bool:
+    """Is `cv_rmse` an error from some other folds? `right_answer` takes a case's arguments and a `rule`."""
+    case, theirs = attempt.case, attempt.answer["cv_rmse"]
+    ratios = pd.Series(theirs) / pd.Series(attempt.expected["train_rmse"])
+    if not attempt.agrees("train_rmse") or not ratios.between(0.75, 1.5 if case.name == BANDS else 30).all():
+        return False
     if case.name != BANDS:
         return True
+
+    def moves(**changes: Any) -> bool:
+        return not attempt.agrees("cv_rmse", attempt.again(**changes).answer["cv_rmse"])
+
+    # With the given folds, or with none, the order of the rows would not matter.
     order = Draw(2718).sample(len(case.fold)) - 1
-    shuffled = attempt.again(
-        data=case.data.iloc[order].set_axis(pd.RangeIndex(len(order))), fold=case.fold[order]
+    if not moves(data=case.data.iloc[order].reset_index(drop=True), fold=case.fold[order]):
+        return False
+    if not moves(fold=case.fold[order]) or moves():
+        return True
+    # What is left deals the given labels anew. With one row in each fold, that is the right answer.
+    one_each = attempt.again(data=case.data[:12], fold=order[order < 12] + 1)
+    return any(
+        one_each.agrees("cv_rmse", _column(right_answer(**one_each.case.arguments, rule=rule), "cv_rmse"))
+        for rule in RMSE_RULES
     )
-    return any(abs(cv_rmse(shuffled, name) - cv_rmse(attempt, name)) > 1e-3 for name in formulas)
+
+
+def _column(result: dict[str, Any], name: str) -> Any:
+    return result[name] if name in result else {model: row[name] for model, row in result.items()}
+
+
+def predicts_own_folds(attempt: Attempt) -> bool:
+    """A huge outcome in one row shows its fold: the rows whose predictions never saw it."""
+    case = attempt.case
+    first = np.arange(len(case.data)) == 0
+    outcome = outcome_of(next(iter(case.formulas.values())))
+    spiked = attempt.again(data=case.data.assign(**{outcome: case.data[outcome] + 1e12 * first})).answer
+    for name, formula in case.formulas.items():
+        its_fold = abs(spiked[name]) < 1e3
+        if not its_fold[0] or its_fold.all():
+            return False
+        if case.name == BANDS and np.array_equal(its_fold, case.fold == case.fold[0]):
+            return False
+        honest = held_out(*matrices(formula, case.data), its_fold)
+        if not attempt.same(name, spiked[name][its_fold], honest[its_fold]):
+            return False
+    return True

@@ -1,0 +1,105 @@
+"""Rules for folds of whole subjects. Each says what is wrong with an attempt's `fold`, or else nothing."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from checker.authoring import Array, Attempt, Label
+from exercises.kit import dealing, misconceptions
+from exercises.kit.drawing import Draw
+from exercises.kit.fits import matrices, outcome_of
+
+MANY = "90 subjects, shuffled rows"  # The case that is large enough to judge a shuffle by.
+
+
+def of_rows(draw: Draw, count: int, n: int) -> Array:
+    """The subject of each of `n` rows. Every subject has some, and they are scattered."""
+    return draw.sample(np.concatenate([np.arange(count), draw.sample(count, n - count, replace=True) - 1]))
+
+
+def deal(units: Any, k: int, seed: int) -> Array:
+    codes, distinct = pd.factorize(units)
+    return np.asarray(Draw(seed).folds(len(distinct), k)[codes])
+
+
+def folds(attempt: Attempt) -> "pd.Series[Any]":
+    """Each subject's fold: that of its first row."""
+    subjects = attempt.case.data[attempt.case.group].to_numpy()
+    first = np.sort(np.unique(subjects, return_index=True)[1])
+    return pd.Series(attempt.answer["fold"][first], index=subjects[first])
+
+
+def split(attempt: Attempt) -> str | None:
+    subjects, fold = attempt.case.data[attempt.case.group].to_numpy(), attempt.answer["fold"]
+    _, first, which = np.unique(subjects, return_index=True, return_inverse=True)
+    strays = np.flatnonzero(fold != fold[first][which])
+    if not len(strays):
+        return None
+    one, other = Label().show(fold[first][which][strays[0]]), Label().show(fold[strays[0]])
+    return (
+        f"subject `{subjects[strays[0]]}` has rows in fold {one} and in fold {other}. "
+        f"In all, {len(set(subjects[strays]))} of the {len(first)} subjects are split."
+    )
+
+
+def _dealt(attempt: Attempt) -> tuple[Array, str]:
+    """The fold of each thing that the student dealt: subjects or, by mistake, rows."""
+    return (attempt.answer["fold"], "rows") if split(attempt) else (folds(attempt).to_numpy(), "subjects")
+
+
+def miscounted(attempt: Attempt) -> str | None:
+    return dealing.wrong_count(_dealt(attempt)[0], attempt.case.k)
+
+
+def uneven(attempt: Attempt) -> str | None:
+    labels, units = _dealt(attempt)
+    return None if _is_fold_by_fold(attempt) else dealing.imbalance(labels, attempt.case.k, units)
+
+
+def irreproducible(attempt: Attempt) -> str | None:
+    return dealing.irreproducible(attempt, folds, "subjects")
+
+
+def unshuffled(attempt: Attempt) -> str | None:
+    # Only the deal is looked at, so the further calls may as well be quick ones.
+    response, terms = attempt.case.formula.split("~")
+    quick = attempt.case.but(formula=f"{response}~ {terms.split('+')[1].strip()}")
+    same_deal = Attempt(quick, attempt.answer, attempt.call, attempt.same)
+    return None if _is_fold_by_fold(attempt) else dealing.unshuffled(same_deal, folds, "subjects")
+
+
+def are_in_real_folds(attempt: Attempt) -> bool:
+    return attempt.case.name != MANY or dealing.can_show_a_shuffle(folds(attempt))
+
+
+def _is_fold_by_fold(attempt: Attempt) -> bool:
+    """Does the result run through one fold after another? It then says nothing of which rows were in which."""
+    codes, labels = pd.factorize(attempt.answer["fold"])
+    in_runs = len(labels) > 1 and bool(np.all(np.diff(codes) >= 0))
+    return in_runs and bool(split(attempt)) and not attempt.agrees("prediction")
+
+
+def is_in_row_order(attempt: Attempt) -> bool:
+    """Blocks of equally many rows were dealt as blocks. Whole subjects would seldom come out so even."""
+    sizes = np.unique(attempt.answer["fold"], return_counts=True)[1]
+    return not _is_fold_by_fold(attempt) or np.ptp(sizes) <= 1
+
+
+def has_predictions_out_of_order(attempt: Attempt) -> bool:
+    return is_in_row_order(attempt) and misconceptions.same_values_reordered(attempt)
+
+
+def is_stacked(attempt: Attempt, right_answer: Callable[..., Any]) -> bool:
+    """Are both columns right once they are put back in the rows' order?"""
+    if attempt.agrees("prediction") or not split(attempt):
+        return False
+    # With a noiseless outcome every fit is exact, so each prediction betrays the row that it is for.
+    case = attempt.case
+    X, _ = matrices(case.formula, case.data)
+    exact = X @ Draw(1).runif(X.shape[1], 100, 200)
+    traced = attempt.again(data=case.data.assign(**{outcome_of(case.formula): exact})).answer["prediction"]
+    back = np.argsort(traced, kind="stable")[np.argsort(np.argsort(exact, kind="stable"))]
+    fold, prediction = attempt.answer["fold"][back], attempt.answer["prediction"][back]
+    return attempt.same("prediction", prediction, right_answer(**case.arguments, fold=fold)["prediction"])
