@@ -130,7 +130,7 @@ def cases(seed: int) -> Iterator[Case]:
         return with_clear_choices(case)
 
     even, few, uneven = draw.folds(48, 4, first=1), draw.folds(21, 3), draw.folds(45, 3, first=2, uneven=True)
-    leaky = {"sees": choosing.inner_folds_after_plain_cv}, {"score": choosing.last_fold}
+    leaky = {"sees": choosing.inner_folds_after_plain_cv}, {"score": choosing.parts_swapped}
     hasty = {"sees": choosing.outer_fold_after_plain_cv}, {"score": choosing.training_error}
     other_losses = {"score": choosing.absolute_error}, {"score": choosing.averaged_r_squared}
     yield until_sound(lambda: contest("three close models", even, 3, *leaky))
@@ -192,7 +192,7 @@ def trains_inner_fits_on_the_outer_fold(data: Frame, formulas: dict[str, str], f
     return nested(data, formulas, fold, sees=choosing.inner_folds_after_plain_cv)
 
 
-@exercise.also_wrong(score=[*choosing.CARELESS[:3], *map(choosing.in_blocks, [3, 5, 10])])
+@exercise.also_wrong(score=[*choosing.CARELESS[:4], *map(choosing.in_blocks, [3, 5, 10])])
 def scores_carelessly(data: Frame, formulas: dict[str, str], fold: Array, score: Score) -> Any:
     return nested(data, formulas, fold, score)
 

@@ -50,11 +50,14 @@ class CaseSet:
     @cached_property
     def model_attempt(self) -> Attempt:
         """A right answer to the first case."""
-        attempt = Examination(
-            self.exercise, self.cases, self.responder(self.exercise.right_forms[0])
-        ).attempt(self.cases[0])
+        attempt = self.attempt_at(self.cases[0])
         attempt.expected = attempt.answer
         return attempt
+
+    def attempt_at(self, case: Case) -> Attempt:
+        return Examination(self.exercise, self.cases, self.responder(self.exercise.right_forms[0])).attempt(
+            case
+        )
 
     def responder(self, form: Form) -> Callable[[Case], Answer]:
         return self.key.responder(form)
@@ -102,7 +105,7 @@ def draw_case_set(task: Task, seed: int | None = None) -> CaseSet:
     refusal = ""
     for redraws in range(MAX_DRAWS):
         try:
-            cases = _draw_cases(task, exercise, exercise.practice_seed if seed is None else seed, redraws)
+            cases = draw_cases(task, exercise, exercise.practice_seed if seed is None else seed, redraws)
             case_set = CaseSet(task, exercise, cases, seed, redraws)
             if seed is not None:
                 case_set.verify()
@@ -117,7 +120,8 @@ def draw_case_set(task: Task, seed: int | None = None) -> CaseSet:
     )
 
 
-def _draw_cases(task: Task, exercise: Exercise, seed: int, redraws: int) -> list[Case]:
+def draw_cases(task: Task, exercise: Exercise, seed: int, redraws: int = 0) -> list[Case]:
+    """As the exercise draws them, unverified."""
     assert exercise.draw_cases
     digest = hashlib.sha256(f"{task.number} {seed} {redraws}".encode()).digest()
     example = exercise.worked_example

@@ -12,8 +12,9 @@ from checker.authoring.quantities import Misfit
 from checker.checking import written
 from checker.checking.drawing import CaseSet
 from checker.checking.failures import Failures
+from checker.checking.own_mistakes import own_mistakes
 from checker.errors import InputError
-from checker.judge import feedback
+from checker.judge import feedback, scoring
 from checker.judge.examination import NO_RETURN, Examination, FailedCall, Marks
 from checker.languages import read_source
 from checker.languages.documents import Source, UnreadableSource
@@ -111,6 +112,7 @@ class _Check:
         self.case_set, self.exercise, self.session, self.report = case_set, case_set.exercise, session, report
         self.source, self.language = session.job.source, session.job.source.language
         self.failures = Failures(self.source, self.exercise, session.job.timeout)
+        self.advice = functools.partial(self.language.advice_on, case_set.task)
         self.marks: Marks | None = None
         self.changed_input = False
 
@@ -130,12 +132,17 @@ class _Check:
         if obstacle := failures.why_uncallable(loaded):
             report.status, report.finding = obstacle
         else:
-            marks = Examination(self.exercise, self.case_set.cases, self.respond).run()
+            with own_mistakes(self.case_set.task, self.exercise, self.language).beside(self.session) as own:
+                marks = Examination(
+                    self.exercise, self.case_set.cases, self.respond, further=own.by_values
+                ).run()
+                score = scoring.score(self.exercise, marks)  # Before the signs, which may read the code.
+                own.name_by_signs(marks)
             # Advice on an earlier draft is of no use to someone whose latest cannot be read.
             if not marks.passed and (broken := failures.broken_definition(loaded)):
                 report.status, report.finding = failures.explain(broken.failure)
             else:
-                self.record(marks)
+                self.record(marks, score)
         report.notes += failures.notes(loaded, report.finding)
 
     def load_line(self, case: Case) -> str:
@@ -161,7 +168,7 @@ class _Check:
         except Misfit as misfit:
             raise FailedCall(case, str(misfit)) from None
 
-    def record(self, marks: Marks) -> None:
+    def record(self, marks: Marks, score: float) -> None:
         report, self.marks = self.report, marks
         if marks.passed:
             report.status, report.finding = "passed", feedback.lesson(self.exercise, marks)
@@ -170,16 +177,13 @@ class _Check:
         elif marks.failed_calls:
             report.status, report.finding = self.explain_failed_call(marks)
         else:
-            report.status, report.finding = "failed", feedback.wrong_answer(self.exercise, marks)
+            report.status, report.finding = "failed", feedback.wrong_answer(self.exercise, marks, self.advice)
         if report.status == "not_started":
             return
-        report.score, report.checks = feedback.score(self.exercise, marks), feedback.checks(marks)
-        report.mistakes = [marks.misconception.id] if marks.misconception else []
-        for mistake in report.mistakes[:1]:
-            advice = self.language.advice_on(self.case_set.task, mistake, report.finding.advice)
-            report.finding = dataclasses.replace(report.finding, advice=advice)
+        report.score, report.checks = score, feedback.checks(marks)
+        report.mistakes, report.second = marks.mistake_ids, feedback.second(marks, self.advice)
         if not marks.passed:
-            report.case = feedback.smallest_failing(marks, self.load_line)
+            report.case = feedback.smallest_failing(marks, self.load_line, self.language.preview)
         if marks.attempts and marks.attempts[0].case is self.case_set.cases[0]:
             for caption, draw in self.exercise.plots.items():
                 report.plots.append(Plot(caption, functools.partial(_draw, draw, marks.attempts[0])))
@@ -199,8 +203,10 @@ class _Check:
             contract = f"`{self.language.command('show', self.case_set.task.number)}` says what to return."
             finding = Finding("Your result is not the kind that was asked for", failed_call.cause, contract)
         finding = dataclasses.replace(finding, text=f"{finding.text}\n\n{where}".strip())
-        if marks.misconception:
-            finding = dataclasses.replace(feedback.named(marks, finding.text), places=finding.places)
+        if marks.named:
+            finding = dataclasses.replace(
+                feedback.named(marks, finding.text, self.advice), places=finding.places
+            )
         return status, finding
 
     def add_notes(self) -> None:

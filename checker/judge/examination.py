@@ -69,10 +69,6 @@ class Marks:
         return list(self.named)
 
     @property
-    def misconception(self) -> Misconception | None:
-        return next(iter(self.named), None)
-
-    @property
     def mistake_ids(self) -> list[str]:
         return [misconception.id for misconception in self.named]
 

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring.cases import Case, Redraw
-from checker.authoring.exercise import Exercise
+from checker.authoring.exercise import Exercise, Misconception
 from checker.judge.examination import ANY_INDEX, Marks
-from checker.judge.scoring import score as score
 from checker.report import Check, FailingCase, Finding, code
 
 Advice = Callable[
@@ -37,7 +36,7 @@ def conventions(marks: Marks) -> list[str]:
     return list(dict.fromkeys(option.note for option in options if hasattr(option, "note")))
 
 
-def wrong_answer(exercise: Exercise, marks: Marks, advice: Advice | None = None) -> Finding:
+def wrong_answer(exercise: Exercise, marks: Marks, advice: Advice) -> Finding:
     problem = marks.evidence[0]
     attempt = next((attempt for attempt in marks.attempts if attempt.case is problem.case), None)
     evidence = on_case(problem.case, problem.message)
@@ -54,22 +53,32 @@ def wrong_answer(exercise: Exercise, marks: Marks, advice: Advice | None = None)
     return Finding(headline, "\n\n".join(filter(None, [evidence, marks.clue])), UNNAMED)
 
 
-def named(marks: Marks, evidence: str, advice: Advice | None = None) -> Finding:
-    """The first mistake under its own headline, and then the second, if there is one."""
-    headlines: list[str] = []
-    text, tips = [evidence.strip()], []
-    for misconception, problems in list(marks.named.items())[:2]:
-        headline, *explanation = misconception.paragraphs
-        tip = explanation.pop() if len(explanation) > 1 else ""
-        tips.append(advice(misconception.id, tip) if advice else tip)
-        headlines.append(headline.rstrip("."))
-        if len(headlines) > 1:
-            shown = on_case(problems[0].case, problems[0].message) if problems[0].test else ""
-            text.append(f"**There is a second mistake. {headlines[1]}.** {shown}".strip())
-        text += explanation
-    if rest := marks.unexplained:
-        text.append(f"**Something else is wrong too.** {on_case(rest[0].case, rest[0].message)}")
-    return Finding(headlines[0], "\n\n".join(filter(None, text)), "\n\n".join(filter(None, tips)))
+def named(marks: Marks, evidence: str, advice: Advice) -> Finding:
+    """The first mistake. What no mistake accounts for is said too, so that mending it promises nothing."""
+    accounted_for = [problem for problems in marks.named.values() for problem in problems]
+    rest = [
+        f"Something else is wrong too. {on_case(problem.case, problem.message)}"
+        for problem in marks.unexplained
+        if problem not in accounted_for
+    ]
+    return _finding(marks.misconceptions[0], evidence, advice, *rest[:1])
+
+
+def second(marks: Marks, advice: Advice) -> Finding | None:
+    for misconception, problems in list(marks.named.items())[1:2]:
+        # Wrong values are the work of both mistakes, and have been quoted already.
+        is_new = problems[0].message and problems[0] not in marks.evidence
+        return _finding(
+            misconception, on_case(problems[0].case, problems[0].message) if is_new else "", advice
+        )
+    return None
+
+
+def _finding(misconception: Misconception, evidence: str, advice: Advice, *more: str) -> Finding:
+    headline, *explanation = misconception.paragraphs
+    usual = explanation.pop() if len(explanation) > 1 else ""
+    text = "\n\n".join([evidence.strip(), *explanation, *more]).strip()
+    return Finding(headline.rstrip("."), text, advice(misconception.id, usual))
 
 
 def checks(marks: Marks) -> list[Check]:
@@ -83,7 +92,9 @@ def checks(marks: Marks) -> list[Check]:
     ]
 
 
-def smallest_failing(marks: Marks, load: Callable[[Case], str]) -> FailingCase:
+def smallest_failing(
+    marks: Marks, load: Callable[[Case], str], preview: Callable[[Any], str | None]
+) -> FailingCase:
     failing = [(problem.case, problem.message) for problem in marks.evidence]
     if marks.failed_calls:
         first = marks.failed_calls[0].cause
@@ -94,7 +105,7 @@ def smallest_failing(marks: Marks, load: Callable[[Case], str]) -> FailingCase:
         ]
         failing = [(failed_call.case, "") for failed_call in alike]
     case, problem = min(failing, key=lambda pair: pair[0].size)
-    arguments = {name: _preview(value) for name, value in case.arguments.items()}
+    arguments = {name: preview(value) or _preview(value) for name, value in case.arguments.items()}
     return FailingCase(case.name, problem[:1].upper() + problem[1:], arguments, load(case))
 
 

@@ -1,6 +1,7 @@
 """Partial credit, from the returned values alone."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -28,9 +29,9 @@ def score(exercise: Exercise, marks: Marks) -> float:
 
 def is_constant(attempts: list[Attempt]) -> bool:
     """Is the answer the same for every case, or for every row?"""
-    seen: dict[str, set[tuple[str, ...]]] = {}
-    for attempt in attempts:
-        for name, value in attempt.answer.items():
-            values = list(value.values()) if isinstance(value, dict) else np.ravel(value)
-            seen.setdefault(name, set()).add(tuple(dict.fromkeys(map(str, values))))
-    return all(len(answers) == 1 for answers in seen.values())
+
+    def distinct(value: Any) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(str, value.values() if isinstance(value, dict) else np.ravel(value))))
+
+    answers = {frozenset(map(distinct, attempt.answer.values())) for attempt in attempts}
+    return len(attempts) > 1 and len(answers) == 1

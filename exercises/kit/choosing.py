@@ -79,6 +79,13 @@ def averaged_r_squared(trial: Trial) -> float:
     return float(np.mean(trial.fold_mses / [trial.y[trial.fold == j].var() for j in np.unique(trial.fold)]))
 
 
+def parts_swapped(trial: Trial) -> float:
+    """Each fold is fitted to, and the others are predicted."""
+    folds = [trial.fold == j for j in np.unique(trial.fold)]
+    errors = [(trial.y - trial.X @ fits.coefficients(trial.X[rows], trial.y[rows]))[~rows] for rows in folds]
+    return fits.rmse(np.concatenate(errors))
+
+
 def in_blocks(k: int) -> Score:
     """Folds of its own, in place of the given ones."""
     return lambda trial: cross_validated(Trial(trial.X, trial.y, np.arange(len(trial.y)) * k // len(trial.y)))
@@ -101,6 +108,7 @@ CARELESS: list[Score] = [
     last_fold,
     absolute_error,
     averaged_r_squared,
+    parts_swapped,
     lambda trial: trial.fold_mses[0],
     lambda trial: trial.fold_mses[1:].mean(),
     lambda trial: trial.fold_mses[:-1].mean(),
