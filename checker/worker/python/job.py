@@ -18,7 +18,7 @@ import numpy as np
 
 from checker import protocol
 from checker.worker.memory import cap_memory
-from checker.worker.python import guards
+from checker.worker.python import guards, trials
 from checker.worker.python.loading import Loader, describe
 
 RESERVE_BYTES = 32 * 2**20
@@ -146,4 +146,7 @@ def call(loader: Loader, encoded: list[Any]) -> dict[str, Any]:
     return {"value": value, "changed": changed}
 
 
-REQUESTS: dict[str, Callable[[Loader, Any], Any]] = {"call": call}
+REQUESTS: dict[str, Callable[[Loader, Any], Any]] = {
+    "call": call,
+    "trial": lambda loader, body: trials.trial(vars(loader.module), body),
+}
