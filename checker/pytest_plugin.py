@@ -20,8 +20,7 @@ NOT_JUDGED = pytest.StashKey[bool]()
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
     collectors = yield
-    is_exercise = file_path.name.startswith("exercise_") and file_path.suffix in (".py", ".ipynb")
-    if is_exercise and file_path.with_name("heldout.toml").is_file():
+    if file_path.name.lower().startswith("exercise_") and file_path.with_name("heldout.toml").is_file():
         # In place of pytest's own collector, which would import the student's code into this process.
         return [ExerciseFile.from_parent(parent, path=file_path)]
     return collectors
@@ -37,14 +36,15 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
 class ExerciseFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from checker.workspace.folder import find_workspace
+        from checker.workspace.work import own_file
 
         try:
             workspace = find_workspace(self.path.parent)
         except InputError as error:
             raise self.CollectError(str(error)) from None
         for task in workspace.tasks:
-            named = task.stem == self.path.stem and self.session.isinitpath(self.path)
-            if named or workspace.file(task) == self.path:
+            named = self.path in workspace.files(task) and self.session.isinitpath(self.path)
+            if named or own_file(workspace, task) == self.path:
                 yield ExerciseTest.from_parent(self, name=task.stem, workspace=workspace, task=task)
 
 
@@ -60,8 +60,9 @@ class ExerciseTest(pytest.Item):
         if root not in checkers:
             checkers[root] = WorkspaceChecker(self.workspace, [self.path])
         from checker.render.terminal import as_text
+        from checker.workspace.screens import seen_from_here
 
-        report = checkers[root].check(self.task, self.path)
+        report = seen_from_here(checkers[root].check(self.task, self.path, follow=False))
         if report.status == "checker_fault":
             self.session.stash[NOT_JUDGED] = True
             pytest.skip(as_text(report))

@@ -9,6 +9,7 @@ import click
 from checker.errors import InputError
 
 if TYPE_CHECKING:
+    from checker.languages.language import Language
     from checker.packs.pack import Task
     from checker.workspace.folder import Workspace
 
@@ -25,6 +26,19 @@ def seconds(_: click.Context, __: click.Parameter, value: float) -> float:
     return value
 
 
+def language_named(_: click.Context, __: click.Parameter, typed: str | None) -> "Language | None":
+    if typed is None:
+        return None
+    from checker.languages import LANGUAGES
+
+    if typed.lower() not in LANGUAGES:
+        raise click.BadParameter(f"{typed!r} is not one of {', '.join(LANGUAGES)}.")
+    return LANGUAGES[typed.lower()]
+
+
+language_option = click.option(
+    "--language", callback=language_named, metavar="NAME", help="The language to work in: python or r."
+)
 pack_option = click.option(
     "--pack",
     metavar="PACK",
@@ -48,7 +62,8 @@ seed_option = click.option("--seed", type=int, metavar="S", help="Draw fresh cas
 
 @click.command()
 @number_argument
-@click.argument("file", type=click.Path(path_type=Path, dir_okay=False, exists=True), required=False)
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False), required=False)
+@language_option
 @json_option
 @no_page_option
 @open_option
@@ -58,6 +73,7 @@ seed_option = click.option("--seed", type=int, metavar="S", help="Draw fresh cas
 def exercise(
     number: int,
     file: Path | None,
+    language: "Language | None",
     as_json: bool,
     no_page: bool,
     open_page: bool,
@@ -65,34 +81,39 @@ def exercise(
     timeout: float,
     pack: str | None,
 ) -> int:
-    """Check exercise N. FILE is a script or notebook; by default, the workspace's own."""
+    """Check exercise N. FILE is a script, notebook or document; by default, the one that you worked on."""
     from checker.workspace.checking import WorkspaceChecker
-    from checker.workspace.folder import find_workspace, from_here
+    from checker.workspace.folder import find_workspace
+    from checker.workspace.work import language_of, own_file
 
     workspace = find_workspace(pack=pack)
     task = workspace.pack.task(number)
-    file = file or workspace.file(task)
+    if file and not file.exists() and not (workspace.is_set_up and workspace.is_starter_name(task, file)):
+        raise InputError(f"There is no file called {file}.")
+    file = file or own_file(workspace, task, language)
     if is_new := not file.exists():
-        from checker.languages.python.listings import starter_for
-        from checker.workspace.setup import write_new
+        from checker.workspace.setup import add_starter
 
         refuse_beside_a_workspace(workspace, number)
-        write_new(file, starter_for(task, file).encode())
+        add_starter(workspace, task, file)
 
     # The worker imports its libraries while we import ours.
     with WorkspaceChecker(
         workspace, [file], reused=False, pages=not no_page, seed=seed, timeout=timeout
     ) as checks:
+        from checker.render import terminal
         from checker.workspace import screens
+        from checker.workspace.standing import standing_of
 
         if as_json:
             report = checks.check(task, file)
-            click.echo(json.dumps(report.to_json(), indent=2))
+            click.echo(json.dumps(screens.seen_from_here(report).to_json(), indent=2))
         elif is_new:
-            report = checks.check(task, file, lambda _: screens.show_new_starter(task, from_here(file)))
+            report = checks.check(task, file)
+            screens.show_new_starter(standing_of(workspace, task), language_of(workspace, file), file)
         else:
             report = checks.check(task, file, screens.show_verdict)
-            screens.show_way_on(workspace, report)
+            screens.show_blocks([*terminal.details(report), screens.way_on(workspace, report)])
     if open_page and report.page:
         click.launch(workspace.page(task).as_uri())
     return report.exit_status
@@ -117,13 +138,15 @@ def check_all(
     with WorkspaceChecker(workspace, files, pages=not no_page, seed=seed, timeout=timeout) as checks:
         from checker.workspace import screens
 
-        announce = (lambda _: None) if as_json else screens.show_one_line
         reports = []
         for file, task in files.items():
             try:
-                reports.append(checks.check(task, file, announce))
+                reports.append(screens.seen_from_here(checks.check(task, file, follow=False)))
             except InputError as error:  # One broken exercise should not hold up the others.
                 click.echo(f"Error: {error}", err=True)
+            else:
+                if not as_json:
+                    screens.show_one_line(reports[-1])
     if not reports:
         return 2
     missing = [task.number for task in workspace.tasks if workspace.is_set_up and task not in files.values()]
@@ -161,9 +184,10 @@ def watch(open_page: bool, seed: int | None, timeout: float, pack: str | None) -
 def exercise_files(workspace: "Workspace") -> "dict[Path, Task]":
     from checker.workspace.overview import no_workspace
     from checker.workspace.progress import read_progress
+    from checker.workspace.work import own_file
 
     read_progress(workspace)  # One from a newer Heldout is refused here, once.
-    files = {file: task for task in workspace.tasks if (file := workspace.file(task)).exists()}
+    files = {file: task for task in workspace.tasks if (file := own_file(workspace, task)).exists()}
     if not files:
         raise InputError(
             "There are no exercise files. `check init` brings them back."
@@ -177,7 +201,7 @@ def refuse_beside_a_workspace(workspace: "Workspace", number: int) -> None:
     """Someone who forgot to `cd` should not be handed a second, empty copy of their exercise."""
     from checker.workspace.overview import no_workspace
 
-    has_file = workspace.file(workspace.pack.task(number)).exists()
+    has_file = bool(workspace.files(workspace.pack.task(number)))
     if not workspace.is_set_up and not has_file and workspace.nested():
         raise InputError(no_workspace(workspace))
 

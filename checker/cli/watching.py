@@ -1,22 +1,28 @@
 """The loop of `check watch`."""
 
 import contextlib
+import shutil
+import sys
 import time
 from pathlib import Path
 
 import click
 
 from checker.errors import InputError
-from checker.render.plain import say
+from checker.render import terminal
+from checker.render.plain import fitted, say, width
 from checker.report import Report
 from checker.workspace import screens
 from checker.workspace.checking import WorkspaceChecker
 from checker.workspace.hints import next_hint
 from checker.workspace.overview import show_progress
-from checker.workspace.progress import Standing, standings, up_next
+from checker.workspace.standing import Standing, standing_of, standings, up_next
 from checker.workspace.watching import saves_and_keys
+from checker.workspace.work import language_of
 
-KEYS = "Or type a letter and Enter: **h** hint, **t** task, **l** list, **n** next exercise, **q** quit."
+KEYS = (
+    "Or type a letter and Enter: **h** hint, **d** details, **t** task, **l** list, **n** next, **q** quit."
+)
 
 
 class Watch:
@@ -25,6 +31,7 @@ class Watch:
         present = self.present()
         first = up_next(present) or present[0]
         self.task, self.file = first.task, first.file
+        self.report: Report | None = None
 
     def present(self) -> list[Standing]:
         return [standing for standing in standings(self.workspace) if standing.file.exists()]
@@ -45,27 +52,37 @@ class Watch:
                     self.on_key(event[:1]) if isinstance(event, str) else self.on_save(event)
                 except (InputError, OSError) as error:  # Such as a file that was moved a moment ago.
                     click.echo(f"Error: {error}", err=True)
-                click.echo()
-                say(f"Watching. Save a file to check it. {KEYS}")
+                screens.show_blocks([self.footer()])
+
+    def footer(self) -> str:
+        """It repeats the verdict, which a hint or the task may have pushed off the screen."""
+        verdict = f" Exercise {self.report.exercise}: {terminal.status(self.report)}." if self.report else ""
+        return f"Watching.{verdict} Save a file to check it.\n{fitted(KEYS, width())}"
 
     def on_save(self, saved: set[Path]) -> None:
         """A file that is no exercise may be a helper of the current one."""
-        tasks = {task.stem: task for task in self.workspace.pack.tasks.values()}
-        exercises = [file for file in saved if file.stem in tasks and file.parent == self.workspace.root]
+        tasks = {
+            file: task for task in self.workspace.pack.tasks.values() for file in self.workspace.files(task)
+        }
+        exercises = saved & tasks.keys()
         for file in sorted(exercises, key=lambda file: file.stat().st_mtime_ns):
-            self.task, self.file = tasks[file.stem], file
+            self.task, self.file = tasks[file], file
             self.check()
         if not exercises:
             self.check()
 
     def on_key(self, key: str) -> None:
+        language = language_of(self.workspace, self.file)
         match key:
             case "":
                 self.check()
             case "h":
-                say(next_hint(self.workspace, self.task))
+                say(next_hint(self.workspace, self.task, language))
+            case "d" if self.report:
+                screens.show_verdict(self.report)
+                screens.show_blocks(terminal.details(self.report))
             case "t":
-                screens.show_task(self.task)
+                screens.show_task(standing_of(self.workspace, self.task), language)
             case "l":
                 show_progress(self.workspace)
             case "n":
@@ -73,13 +90,25 @@ class Watch:
                 self.check()
 
     def check(self) -> None:
-        report = self.checks.check(self.task, self.file, self.announce)
-        screens.show_way_on(self.workspace, report, watching=True)
+        self.report = report = self.checks.check(self.task, self.file, self.announce)
+        way_on = screens.way_on(self.workspace, report, watching=True)
+        screens.show_blocks([*terminal.details(report, rows=self.rows_left(report, way_on)), way_on])
         if self.open_page and report.page:
             self.open_page = False
             click.launch(self.workspace.page(self.task).as_uri())
 
     def announce(self, report: Report) -> None:
         click.clear()
-        click.echo(f"Checked at {time.strftime('%H:%M:%S')}\n")
-        screens.show_verdict(report)
+        click.echo(self.heading(report))
+
+    def heading(self, report: Report) -> str:
+        return f"{terminal.verdict(report)} at {time.strftime('%H:%M:%S')}"
+
+    def rows_left(self, report: Report, way_on: str) -> int | None:
+        if not sys.stdout.isatty():
+            return None
+        # Each takes a row more than its own: a gap, or the row in which keys are typed.
+        taken = sum(
+            terminal.height(text, width()) + 1 for text in (self.heading(report), way_on, self.footer())
+        )
+        return shutil.get_terminal_size().lines - taken

@@ -1,37 +1,47 @@
 """The commands around checking: `init`, `list`, `show`, `hint`, `solution` and `reset`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from checker.cli.exercise import number_argument, pack_option, refuse_beside_a_workspace
+from checker.cli.exercise import language_option, number_argument, pack_option, refuse_beside_a_workspace
 from checker.errors import InputError
+
+if TYPE_CHECKING:
+    from checker.languages.language import Language
 
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default=".", metavar="[DIR]")
-@click.option("--notebook", is_flag=True, help="Give Jupyter notebooks in place of scripts.")
+@click.option(
+    "--notebook", is_flag=True, help="Give notebooks, or for R Quarto documents, in place of scripts."
+)
+@language_option
 @click.option("--exercises", "numbers", metavar="LIST", help="Only these exercises, such as 1-9,12.")
 @pack_option
-def init(folder: Path, notebook: bool, numbers: str | None, pack: str | None) -> int:
+def init(
+    folder: Path, notebook: bool, language: "Language | None", numbers: str | None, pack: str | None
+) -> int:
     """Make a workspace in DIR, or in this folder. It never overwrites a file."""
     from checker.packs.pack import find_pack
     from checker.render.plain import say
     from checker.report import code
-    from checker.workspace.folder import SETTINGS_FILE, Workspace, find_workspace
+    from checker.workspace.folder import Workspace, find_workspace
     from checker.workspace.overview import as_typed, next_step
-    from checker.workspace.progress import standings, up_next
+    from checker.workspace.settings import SETTINGS_FILE
     from checker.workspace.setup import complete_workspace
     from checker.workspace.site import write_pages
+    from checker.workspace.standing import standings, up_next
 
     root = folder.expanduser().resolve()
     is_new = not (root / SETTINGS_FILE).is_file()
     workspace = Workspace(root, find_pack(pack)) if is_new else find_workspace(root, pack)
-    if not is_new and notebook and not workspace.notebook:
+    if not is_new and notebook and not workspace.settings.notebook:
         raise InputError(
             "This is already a workspace of scripts. For notebooks, make another: `check init --notebook DIR`."
         )
-    written = complete_workspace(workspace, numbers, notebook=notebook)
+    written = complete_workspace(workspace, numbers, notebook=notebook, language=language)
     workspace = find_workspace(root)
     write_pages(workspace)
 
@@ -59,45 +69,54 @@ def list_progress(pack: str | None) -> int:
 
 @click.command()
 @number_argument
+@language_option
 @pack_option
-def show(number: int, pack: str | None) -> int:
+def show(number: int, language: "Language | None", pack: str | None) -> int:
     """Print the task of exercise N."""
     from checker.workspace.folder import find_workspace
     from checker.workspace.screens import show_task
+    from checker.workspace.standing import standing_of
 
-    show_task(find_workspace(pack=pack).pack.task(number))
+    workspace = find_workspace(pack=pack)
+    standing = standing_of(workspace, workspace.pack.task(number))
+    show_task(standing, language or standing.language)
     return 0
 
 
 @click.command()
 @number_argument
+@language_option
 @pack_option
-def hint(number: int, pack: str | None) -> int:
+def hint(number: int, language: "Language | None", pack: str | None) -> int:
     """Give one more hint, or the one that fits your last mistake."""
     from checker.render.plain import say
     from checker.workspace.folder import find_workspace
     from checker.workspace.hints import next_hint
+    from checker.workspace.standing import standing_of
 
     workspace = find_workspace(pack=pack)
     refuse_beside_a_workspace(workspace, number)
-    say(next_hint(workspace, workspace.pack.task(number)))
+    task = workspace.pack.task(number)
+    say(next_hint(workspace, task, language or standing_of(workspace, task).language))
     return 0
 
 
 @click.command()
 @number_argument
 @click.option("--yes", "-y", is_flag=True, help="Show it without asking, even before you have passed.")
+@language_option
 @pack_option
-def solution(number: int, yes: bool, pack: str | None) -> int:
+def solution(number: int, yes: bool, language: "Language | None", pack: str | None) -> int:
     """Show a solution to exercise N."""
-    from checker.languages.python import listings
     from checker.workspace.folder import find_workspace
-    from checker.workspace.progress import Entry, read_progress, updating
+    from checker.workspace.progress import updating
+    from checker.workspace.standing import standing_of
 
     workspace = find_workspace(pack=pack)
     task = workspace.pack.task(number)
-    listing = listings.solution(task)
-    if not read_progress(workspace).get(number, Entry()).ever_passed:
+    standing = standing_of(workspace, task)
+    listing = (language or standing.language).solution(task)
+    if not standing.entry.ever_passed:
         if not yes and not _confirmed(number):
             return 1
         if workspace.is_set_up:
@@ -120,23 +139,23 @@ def _confirmed(number: int) -> bool:
 
 @click.command()
 @number_argument
+@language_option
 @pack_option
-def reset(number: int, pack: str | None) -> int:
+def reset(number: int, language: "Language | None", pack: str | None) -> int:
     """Start exercise N again. A copy of your work is kept."""
     from checker.render.plain import say
     from checker.report import code
     from checker.workspace.folder import find_workspace, from_here
     from checker.workspace.hints import start_again
     from checker.workspace.site import write_pages
+    from checker.workspace.work import own_file
 
     workspace = find_workspace(pack=pack)
     task = workspace.pack.task(number)
     refuse_beside_a_workspace(workspace, number)
-    copy = start_again(workspace, task)
+    file, copy = start_again(workspace, task, own_file(workspace, task, language))
     kept = f" Your work is kept in {code(from_here(copy))}." if copy else ""
-    say(
-        f"{code(from_here(workspace.file(task)))} is a fresh starter.{kept} If it is open, close it and open it again."
-    )
+    say(f"{code(from_here(file))} is a fresh starter.{kept} If it is open, close it and open it again.")
     workspace.page(task).unlink(missing_ok=True)
     write_pages(workspace)
     return 0

@@ -1,7 +1,9 @@
 """A Report in the terminal."""
 
+import math
 import sys
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import TYPE_CHECKING
 
 import click
@@ -20,6 +22,12 @@ TO_LOAD = "To load it, put this line in your scratch space:"
 COLOURS = {"passed": "green", "not_started": "yellow", "checker_fault": "yellow"}
 
 
+class Need(IntEnum):
+    """The order in which the parts of a report get room on a small screen."""
+
+    HEADLINE, EVIDENCE, ADVICE, REASON, EXTRA = range(5)
+
+
 def status(report: Report) -> str:
     return styled(report.status_words, COLOURS.get(report.status, "red"), bold=True)
 
@@ -29,9 +37,21 @@ def verdict(report: Report) -> str:
     return f"{title}\n{status(report)} ({printable(report.file)})"
 
 
-def details(report: Report, columns: int | None = None) -> list[str]:
-    """All that follows the verdict, in blocks, with what matters most first."""
-    return list(filter(None, _blocks(report, columns or width())))
+def details(report: Report, columns: int | None = None, rows: int | None = None) -> list[str]:
+    """All that follows the verdict, in blocks. To fit them in `rows`, those that matter least are left out."""
+    columns = columns or width()
+    blocks = [block for block in _blocks(report, columns) if block[1]]
+    if rows is not None:
+        for block in sorted(blocks, key=lambda block: block[0]):
+            if (needed := height(block[1], columns) + 1) <= rows:
+                rows -= needed
+            else:
+                blocks.remove(block)
+    return [text for _, text in blocks]
+
+
+def height(text: str, columns: int) -> int:
+    return sum(max(1, math.ceil(len(line) / columns)) for line in click.unstyle(text).split("\n"))
 
 
 def as_text(report: Report) -> str:
@@ -40,36 +60,34 @@ def as_text(report: Report) -> str:
     return click.unstyle("\n\n".join([verdict(report), *details(report, 100), *page]))
 
 
-def _blocks(report: Report, columns: int) -> Iterator[str]:
+def _blocks(report: Report, columns: int) -> Iterator[tuple[Need, str]]:
     yield from _finding(report.finding, columns)
     if report.second:
         yield from _finding(report.second, columns, "There is a second mistake. ")
     if report.status != "not_started":
-        yield "\n".join(_item(check.passed, check.name, columns) for check in report.checks)
+        yield Need.EXTRA, "\n".join(_item(check.passed, check.name, columns) for check in report.checks)
     if (case := report.case) and case.load:
         # The finding may be about a larger case, and then this one's numbers are news.
         problem = "" if case.problem[1:] in report.finding.text else case.problem
         sentences = [f'The smallest case that fails is "{case.name}".', problem, TO_LOAD]
         # The line is never wrapped, so that it can be copied.
-        yield f"{fitted(' '.join(filter(None, sentences)), columns)}\n{case.load}"
-    yield "\n".join(fitted(f"Note: {note}", columns) for note in report.notes)
+        yield Need.EXTRA, f"{fitted(' '.join(filter(None, sentences)), columns)}\n{case.load}"
+    yield Need.REASON, "\n".join(fitted(f"Note: {note}", columns) for note in report.notes)
     if report.output:
-        lines = printable(report.output).splitlines()[:OUTPUT_LINES]
-        yield "\n".join(
-            ["The start of what your code printed:", *(f"  | {line}"[:columns] for line in lines)]
-        )
-    yield "\n".join(_written(report, columns))
-    yield fitted(done_or_not(report), columns)
+        lines = [f"  | {line}"[:columns] for line in printable(report.output).splitlines()[:OUTPUT_LINES]]
+        yield Need.EXTRA, "\n".join(["The start of what your code printed:", *lines])
+    yield Need.ADVICE if report.status == "passed" else Need.EXTRA, "\n".join(_written(report, columns))
+    yield Need.HEADLINE, fitted(done_or_not(report), columns)
 
 
-def _finding(finding: Finding, columns: int, opening: str = "") -> Iterator[str]:
+def _finding(finding: Finding, columns: int, opening: str = "") -> Iterator[tuple[Need, str]]:
     """The student's own line comes straight after the first paragraph, which speaks of it."""
     first, _, rest = finding.text.partition("\n\n")
-    yield fitted(f"{opening}**{finding.headline}.**", columns)
-    yield fitted(first, columns)
-    yield "\n".join(map(_place, finding.places))
-    yield fitted(rest, columns)
-    yield fitted(finding.advice, columns)
+    yield Need.HEADLINE, fitted(f"{opening}**{finding.headline}.**", columns)
+    yield Need.EVIDENCE, fitted(first, columns)
+    yield Need.EVIDENCE, "\n".join(map(_place, finding.places))
+    yield Need.REASON, fitted(rest, columns)
+    yield Need.ADVICE, fitted(finding.advice, columns)
 
 
 def _place(place: Place) -> str:

@@ -1,19 +1,19 @@
 """Check an exercise, record the progress and write the pages. Every way of checking comes through here."""
 
 import contextlib
+import os
 import time
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Self
 
-from checker.languages import read_source
-from checker.languages.documents import UnreadableSource
 from checker.packs.pack import Task
-from checker.report import Report
+from checker.report import NotJudged, Report, code
 from checker.runner.launch import DEFAULT_TIMEOUT, Launcher
-from checker.workspace import progress
-from checker.workspace.folder import Workspace, from_here
+from checker.workspace import progress, warm
+from checker.workspace.folder import Workspace
+from checker.workspace.work import fingerprint, is_worked_on, readable
 
 
 class WorkspaceChecker:
@@ -30,10 +30,10 @@ class WorkspaceChecker:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         """The worker starts at once on the imports of `files`."""
-        self.launcher = Launcher(reused=reused)
-        for file in filter(Path.is_file, files):
-            with contextlib.suppress(UnreadableSource):
-                self.launcher.warm_up(read_source(file))
+        self.launcher = warm.launcher_for(workspace.pack.folder) or Launcher(reused=reused)
+        for source in filter(None, map(readable, files)):
+            with contextlib.suppress(NotJudged):  # The check will say what is missing.
+                self.launcher.warm_up(source)
         self.workspace, self.pages, self.timeout = workspace, pages, timeout
         self.case_set = cache(lambda task: workspace.case_set(task, seed))
 
@@ -49,38 +49,67 @@ class WorkspaceChecker:
         file: Path,
         announce: Callable[[Report], object] = lambda report: None,
         stands_for: Path | None = None,
+        *,
+        follow: bool = True,
     ) -> Report:
-        """`announce` gets the verdict before the page is drawn. `file` may be a copy that `stands_for` another."""
+        """`announce` gets the verdict once, as early as can be. `file` may be a copy that `stands_for` another.
+
+        With `follow`, open pages move to this exercise.
+        """
         from checker.checking.submission import check_file
 
-        case_set = self.case_set(task)
+        workspace, case_set = self.workspace, self.case_set(task)
+        shown = Path(os.path.normpath((stands_for or file).absolute()))
         if self.pages:
             from checker.workspace import site
 
             site.warm_up()
-        # Taken first, so that a save during the check counts as an edit.
-        fingerprint = progress.fingerprint(file, case_set.exercise.function)
-        report = check_file(file, case_set, self.launcher, self.timeout)
-        report.file = (stands_for or file).name
+        announced = False
 
-        if self.pages or self.workspace.is_set_up:
-            self.record(task, report, (stands_for or file).absolute(), fingerprint)
-        announce(report)
+        def announce_once(report: Report) -> None:
+            nonlocal announced
+            report.file = shown.name
+            if not announced:
+                announced = True
+                announce(report)
+
+        # Taken first, so that a save during the check counts as an edit.
+        work = fingerprint(file, case_set.exercise.function)
+        report = check_file(file, case_set, self.launcher, self.timeout, announce=announce_once)
+        announce_once(report)  # A file that cannot be read never reaches the judge.
+        report.notes += self.rivals(task, shown)
+
+        if self.pages or workspace.is_set_up:
+            self.record(task, report, shown, work)
         if self.pages:
             with progress.unless_unwritable("The feedback page"):
-                site.write_pages(self.workspace, report)
-                report.page = from_here(self.workspace.page(task))
+                site.write_feedback(workspace, report, follow=follow)
+                report.page = str(workspace.page(task))
         return report
 
-    def record(self, task: Task, report: Report, file: Path, fingerprint: str) -> None:
-        root = self.workspace.root
+    def rivals(self, task: Task, file: Path) -> list[str]:
+        files = self.workspace.files(task)
+        return [
+            f"{code(other.name)} also holds work on this exercise. Hand in only one of the two."
+            for other in files
+            if other != file and file in files and is_worked_on(other) and is_worked_on(file)
+        ]
+
+    def record(self, task: Task, report: Report, file: Path, work: str) -> None:
+        root, exercise = self.workspace.root, self.case_set(task).exercise
         diagnosed = report.mistakes or report.status in ("error", "timeout")
         with progress.updating(self.workspace, task) as entry:
-            entry.status, entry.headline = report.status, report.finding.headline
+            entry.status, entry.headline, entry.repair = report.status, report.finding.headline, report.repair
             entry.advice = report.finding.advice if diagnosed else ""
-            entry.choice = report.choice.status if report.choice else ""
-            entry.explanation = report.explanation.status if report.explanation else ""
+            entry.choice = (
+                report.choice.status if report.choice else "unanswered" * bool(exercise.choice_prompt)
+            )
+            entry.explanation = (
+                report.explanation.status
+                if report.explanation
+                else "unwritten" * bool(exercise.explanation_prompt)
+            )
             entry.file = (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
-            entry.function, entry.fingerprint = self.case_set(task).exercise.function, fingerprint
-            entry.checked_at = time.time()
+            entry.function, entry.fingerprint, entry.checked_at = exercise.function, work, time.time()
+            entry.begun_at = entry.begun_at or entry.checked_at
             entry.ever_passed |= report.status == "passed"

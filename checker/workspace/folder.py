@@ -4,30 +4,43 @@ import contextlib
 import io
 import os
 import sys
-import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError
+from checker.languages import CODE_SUFFIXES, LANGUAGES
+from checker.languages.language import Language
 from checker.packs.pack import BUILT_IN, Pack, Task, find_pack
+from checker.workspace.settings import SETTINGS_FILE, Settings, load_settings
 
 if TYPE_CHECKING:
+    from checker.authoring import Exercise
     from checker.authoring.cases import Frame
     from checker.checking.drawing import CaseSet
 
-SETTINGS_FILE = "heldout.toml"
-FORMAT_VERSION = 1
+RECORDS = ".heldout"
+LOST_RECORDS = (
+    f"This workspace has lost files from its hidden folder {RECORDS}, which holds your own data. Copy the whole "
+    "folder that you were given again, and move your exercise files into it."
+)
 
 
 @dataclass(frozen=True)
 class Workspace:
     root: Path
     pack: Pack
-    numbers: tuple[int, ...] = ()  # The exercises that were set. Empty means all of them.
-    student: str | None = None
-    notebook: bool = False
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def student(self) -> str | None:
+        return self.settings.student
+
+    @property
+    def language(self) -> Language:
+        """That of its starters. Any exercise may be answered in another."""
+        return LANGUAGES[self.settings.language]
 
     @property
     def is_set_up(self) -> bool:
@@ -36,15 +49,16 @@ class Workspace:
     @cached_property
     def tasks(self) -> list[Task]:
         """The exercises that were set, and any others that were begun, in the order in which to do them."""
+        numbers = self.settings.exercises
         return [
             task
             for task in self.pack.in_teaching_order
-            if not self.numbers or task.number in self.numbers or self.file(task).exists()
+            if not numbers or task.number in numbers or self.files(task)
         ]
 
     @property
     def records(self) -> Path:
-        return self.root / ".heldout"
+        return self.root / RECORDS
 
     @property
     def own_data(self) -> Path:
@@ -65,22 +79,54 @@ class Workspace:
             return min((path.parent for path in self.root.glob(f"*/{SETTINGS_FILE}")), default=None)
         return None
 
-    def file(self, task: Task) -> Path:
-        """The exercise's script or notebook. If there are both, or neither, the workspace's usual kind."""
-        script, notebook = self.root / f"{task.stem}.py", self.root / f"{task.stem}.ipynb"
-        usual, other = (notebook, script) if self.notebook else (script, notebook)
-        return other if other.exists() and not usual.exists() else usual
+    def files(self, task: Task) -> list[Path]:
+        """The exercise's scripts, notebooks and documents, in any language."""
+        found = self.root.glob(f"{task.stem}.*")
+        return sorted(file for file in found if file.name[len(task.stem) :].lower() in CODE_SUFFIXES)
+
+    def file(self, task: Task, language: Language | None = None) -> Path:
+        """Where the exercise's starter goes."""
+        language = language or self.language
+        suffix = language.notebook_suffix if self.settings.notebook else language.script_suffix
+        return self.root / f"{task.stem}{suffix}"
+
+    def is_starter_name(self, task: Task, file: Path) -> bool:
+        suffixes = [
+            suffix for one in LANGUAGES.values() for suffix in (one.script_suffix, one.notebook_suffix)
+        ]
+        return (
+            file.stem == task.stem
+            and file.suffix in suffixes
+            and file.resolve().parent == self.root.resolve()
+        )
 
     def page(self, task: Task) -> Path:
         return self.site / f"{task.stem}.html"
 
     def own_datasets(self) -> "dict[str, Frame]":
-        return {path.stem: parse_dataset(path.read_bytes()) for path in self.own_data.glob("*.csv")}
+        paths = {path.stem: path for path in self.own_data.glob("*.csv")}
+        # Version 1 did not list them, but every variant of the built-in exercises has some.
+        has_none = self.student and self.settings.pack == BUILT_IN and not paths
+        if has_none or set(self.settings.datasets) - set(paths):
+            raise InputError(LOST_RECORDS)
+        return {name: parse_dataset(path.read_bytes()) for name, path in paths.items()}
+
+    def exercise(self, task: Task) -> "Exercise":
+        """With its question as it was handed out. An option that has since gone keeps its letter."""
+        from checker.authoring import Option
+
+        exercise, texts = task.load(), self.settings.options.get(task.number)
+        if texts is None or not exercise.choice_prompt:
+            return exercise
+        known = {option.text: option for option in exercise.choice_prompt.options.values()}
+        return exercise.with_options([known.get(text, Option(text, "")) for text in texts])
 
     def case_set(self, task: Task, seed: int | None = None) -> "CaseSet":
         from checker.checking.drawing import draw_case_set
+        from checker.checking.unseen import practice_cases
 
-        return draw_case_set(task, seed).with_data(self.own_datasets())
+        drawn = practice_cases(task) if seed is None else draw_case_set(task, seed)
+        return replace(drawn, exercise=self.exercise(task)).with_data(self.own_datasets())
 
 
 def parse_dataset(content: bytes) -> "Frame":
@@ -96,23 +142,13 @@ def find_workspace(start: Path | None = None, pack: str | None = None) -> Worksp
     root = next((folder for folder in (start, *start.parents) if (folder / SETTINGS_FILE).is_file()), None)
     if root is None:
         return Workspace(start, find_pack(pack))
-    path = root / SETTINGS_FILE
-    try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if int(settings["version"]) > FORMAT_VERSION:
-            raise InputError(f"{path} was made by a newer Heldout. Upgrade Heldout to use it.")
-        numbers = tuple(int(number) for number in settings.get("exercises", []))
-    except (ValueError, TypeError, KeyError) as error:
-        cause = "it has no version" if isinstance(error, KeyError) else error
-        raise InputError(
-            f"{path} is damaged ({cause}). Put back the one you were given, or delete it and run "
-            "`check init`, which keeps your work."
-        ) from error
-    named = str(settings.get("pack") or BUILT_IN)
+    settings = load_settings(root)
+    named = settings.pack
     if named != BUILT_IN and (root / named).is_dir():
         named = str(root / named)
-    student = str(settings.get("student", "")) or None
-    return Workspace(root, find_pack(pack or named), numbers, student, settings.get("notebook") is True)
+    elif RECORDS in Path(named).parts:
+        raise InputError(LOST_RECORDS)
+    return Workspace(root, find_pack(pack or named), settings)
 
 
 def running_folder() -> Path:

@@ -4,20 +4,15 @@ import re
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 from checker.render.plain import printable, say, styled, width
+from checker.render.remaining import HAND_IN
+from checker.render.views import Mark
 from checker.report import code
 from checker.workspace.folder import Workspace, from_here
-from checker.workspace.progress import HAND_IN, Standing, standings, up_next
-
-
-class Mark(NamedTuple):
-    words: str
-    tone: str = ""
-
+from checker.workspace.standing import Standing, standings, up_next
 
 TO_DO = Mark("to do")
 MARKS = {
@@ -37,9 +32,8 @@ COLUMNS = {"Function": 8, "Choice": 7, "Explanation": 11}
 
 def marks(standing: Standing) -> list[Mark]:
     """For the function, the choice and the explanation."""
-    task, entry = standing.task, standing.entry
-    parts = [(True, entry.status), (task.has_choice, entry.choice), (task.has_explanation, entry.explanation)]
-    return [MARKS.get(state, TO_DO) if asked else Mark("") for asked, state in parts]
+    states = [standing.entry.status, standing.choice, standing.explanation]
+    return [MARKS.get(state, TO_DO) if state else Mark("") for state in states]
 
 
 def next_step(
@@ -49,15 +43,14 @@ def next_step(
         return "**Every exercise is done.**"
     if standing.to_do == HAND_IN:
         return "**Hand your work in.** What is left can be judged only by your instructor."
-    number, file = standing.task.number, standing.file
+    number, file, command = standing.task.number, standing.file, standing.command("exercise")
     if not file.exists():
-        return f"**Next: exercise {number}.** `check exercise {number}` gives you its starter file."
+        return f"**Next: exercise {number}.** {code(command)} gives you its starter file."
     if watching:
         return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and save it."
-    command = f"check exercise {number}"
-    if file.stem != standing.task.stem:
-        command += f" {as_typed(name(file))}"
-    elif file.suffix == ".ipynb" and not standing.edited:
+    if file not in standing.workspace.files(standing.task):
+        command = f"check exercise {number} {as_typed(name(file))}"
+    elif file.suffix == standing.language.notebook_suffix and not standing.edited:
         command = f"check({number})"
     if standing.edited:
         why = "The saved file is not what was last checked."
@@ -70,9 +63,10 @@ def show_progress(workspace: Workspace) -> None:
     passed = sum(row.entry.status == "passed" for row in rows)
     owner = f" by {code(workspace.student)}" if workspace.student else ""
     say(
-        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}."
+        f"**{sum(not row.to_do for row in rows)} of {len(rows)} exercises done{owner}.** Functions passed: {passed}. "
+        "The list is in the suggested order."
     )
-    say("The list is in the suggested order.")
+    say("An exercise is done when its function has passed and its questions are answered.")
     click.echo()
     _show_table(rows)
     if any(row.edited for row in rows):

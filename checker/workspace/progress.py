@@ -4,15 +4,13 @@ import contextlib
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from checker.packs.pack import Task
 from checker.report import Status
-from checker.storage import DamagedRecord, Stored, checksum, load_record, save_record
+from checker.storage import DamagedRecord, Stored, load_record, save_record
 from checker.workspace.folder import Workspace, from_here
 
 LOCK_SECONDS = 10
-HAND_IN = "hand it in"  # All that is left to do for a function that could not be judged here.
 
 
 @dataclass
@@ -20,13 +18,15 @@ class Entry:
     """One exercise's record. Until its first check, `file` is empty."""
 
     status: Status = "not_started"
-    choice: str = ""
+    choice: str = ""  # Its status, or nothing if the exercise asks for none. So too the explanation.
     explanation: str = ""
     headline: str = ""
     advice: str = ""  # For the last mistake, until `check hint` has given it.
+    repair: str = ""
     file: str = ""
     function: str = ""
     fingerprint: str = ""
+    begun_at: float = 0.0  # The first check since the starter was put there.
     checked_at: float = 0.0
     hints: int = 0
     ever_passed: bool = False
@@ -40,64 +40,9 @@ class Entry:
 
 
 class Progress(Stored):
+    VERSION = 2
+
     exercises: dict[int, Entry]
-
-
-@dataclass(frozen=True)
-class Standing:
-    """Where a student is with one exercise."""
-
-    task: Task
-    entry: Entry
-    file: Path
-    edited: bool
-
-    @property
-    def to_do(self) -> str:
-        """The next step, or nothing if the exercise is done."""
-        task, entry = self.task, self.entry
-        if self.edited:
-            return "check your changes"
-        if entry.status not in ("passed", "checker_fault"):
-            return "write the function" if entry.status == "not_started" else "mend the function"
-        if task.has_choice and entry.choice not in ("right", "recorded"):
-            return "think again about ANSWER" if entry.choice == "wrong" else "choose an ANSWER"
-        if task.has_explanation and entry.explanation != "written":
-            return "write the EXPLANATION"
-        return "" if entry.status == "passed" else HAND_IN
-
-
-def standings(workspace: Workspace) -> list[Standing]:
-    entries = read_progress(workspace)
-    found = []
-    for task in workspace.tasks:
-        entry = entries.get(task.number, Entry())
-        checked = workspace.root / entry.file
-        file = checked if checked.is_file() else workspace.file(task)
-        edited = bool(entry.file) and fingerprint(file, entry.function) != entry.fingerprint
-        found.append(Standing(task, entry, file, edited))
-    return found
-
-
-def up_next(all_standings: list[Standing], *, resume: bool = True) -> Standing | None:
-    """The exercise that was last worked on, until it is done, and then the first that is not."""
-    latest = max(all_standings, key=lambda standing: standing.entry.checked_at)
-    begun = [latest] if resume and (latest.edited or latest.entry.status != "not_started") else []
-    unfinished = [standing for standing in begun + all_standings if standing.to_do]
-    return min(unfinished, key=lambda standing: standing.to_do == HAND_IN, default=None)
-
-
-def fingerprint(file: Path, function: str) -> str:
-    """Changes when the work does. A notebook's outputs and scratch cells are not part of the work."""
-    try:
-        content = file.read_bytes()
-    except OSError:
-        return ""
-    if file.suffix.lower() == ".ipynb":
-        from checker.languages.python.history import saved_work
-
-        content = saved_work(content, function).encode(errors="replace")
-    return checksum(content)[:16]
 
 
 def read_progress(workspace: Workspace) -> dict[int, Entry]:

@@ -1,14 +1,18 @@
 """Lay out a workspace. Nothing that is already there is overwritten."""
 
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+import msgspec
+
 from checker.authoring.cases import Frame
-from checker.languages.python import listings
+from checker.languages import DEFAULT_LANGUAGE
+from checker.languages.language import Language
 from checker.packs.pack import Pack, Task
-from checker.workspace.folder import FORMAT_VERSION, SETTINGS_FILE, Workspace
+from checker.workspace.folder import Workspace
+from checker.workspace.settings import SETTINGS_FILE, Settings, load_settings, save_settings
+from checker.workspace.work import files_of, language_of
 
 README = """\
 # Your Heldout workspace
@@ -30,19 +34,9 @@ Type these in a terminal that is in this folder:
 | `check reset {number}` | starts the exercise again, and keeps a copy of your work |
 | `check all` | checks every exercise |
 
-If the terminal does not know `check`, type `python -m checker` in its place.
-
 After a check, open `feedback/index.html` in a browser for plots and fuller feedback.
 The tables in `data` are for you to explore. Changing them does not change the checks.
 """
-SCRIPT_STEPS = """\
-1. Open `{file}` in your editor, and put your code in place of `raise NotImplementedError`.
-2. Save it, and type `check exercise {number}` in a terminal.
-3. Read what it says, change your code, and check again."""
-NOTEBOOK_STEPS = """\
-1. Open `{file}` in Jupyter or VS Code, and put your code in place of `raise NotImplementedError`.
-2. Run the cells from the top. The last one, `check({number})`, shows the feedback.
-3. Change your code, run its cell, and check again. Save the notebook before you hand it in."""
 
 
 def create_workspace(
@@ -53,35 +47,98 @@ def create_workspace(
     datasets: Mapping[str, Frame] | None = None,
     notebook: bool = False,
     student: str | None = None,
+    language: str = DEFAULT_LANGUAGE.name,
+    options: Mapping[int, Sequence[str]] | None = None,
 ) -> list[Path]:
-    """Return the files that were newly written. `datasets` are a student's own, which the checks then use."""
-    numbers = tuple(task.number for task in tasks)
-    workspace = Workspace(root, pack, numbers, student, notebook)
-    examples = filter(None, (task.load().worked_example for task in tasks))
+    """Make a workspace, or add to one, and return the files that were newly written.
+
+    `datasets` are a student's own, which the checks then use. `options` are as in Settings.
+    """
     own = {name: _as_csv(data) for name, data in (datasets or {}).items()}
+    before = load_settings(root) if (root / SETTINGS_FILE).is_file() else None
+    settings = msgspec.structs.replace(
+        before or Settings(_pack_name(pack, root), language=language, notebook=notebook, student=student),
+        exercises=sorted({*(before.exercises if before else []), *(task.number for task in tasks)}),
+        options={number: list(texts) for number, texts in (options or {}).items()}
+        | (before.options if before else {}),
+    )
+    workspace = Workspace(root, pack, settings)
+    exercises = {task.number: workspace.exercise(task) for task in tasks}
+    examples = [one.worked_example for one in exercises.values() if one.worked_example]
     tables = {
         example.dataset: _default_csv(example.default) for example in examples if example.dataset not in own
     }
 
-    files = {root / SETTINGS_FILE: _settings(workspace), root / "README.md": _readme(workspace)}
-    files |= {path: listings.starter_for(task, path) for task in tasks for path in [workspace.file(task)]}
+    files = {root / "README.md": _readme(workspace)}
     files |= {root / "data" / f"{name}.csv": text for name, text in (tables | own).items()}
     files |= {workspace.own_data / f"{name}.csv": text for name, text in own.items()}
-    for folder in dict.fromkeys(path.parent for path in files):
+    begun = {task: workspace.files(task) for task in tasks}
+    files |= {
+        file: starter_for(workspace, task, file, workspace.language)
+        for task in tasks
+        if not begun[task]
+        for file in [workspace.file(task)]
+    }
+    for one in {
+        workspace.language,
+        *(language_of(workspace, file) for found in begun.values() for file in found),
+    }:
+        files |= _own_files(workspace, one)
+    written = _write_missing(files)
+
+    if settings != before:
+        settings.datasets = sorted({*settings.datasets, *own})
+        settings.choices = sorted(
+            {*settings.choices, *(at for at, one in exercises.items() if one.choice_prompt)}
+        )
+        settings.explanations = sorted(
+            {*settings.explanations, *(at for at, one in exercises.items() if one.explanation_prompt)}
+        )
+        save_settings(root, settings)
+    return written
+
+
+def complete_workspace(
+    workspace: Workspace, numbers: str | None, *, notebook: bool, language: Language | None
+) -> list[Path]:
+    """Add what a workspace lacks, in keeping with its student's own data, and starters in a further `language`."""
+    tasks = (
+        workspace.pack.select(numbers) if numbers else sorted(workspace.tasks, key=lambda task: task.number)
+    )
+    lacking = [
+        task for task in tasks if workspace.is_set_up and language and not files_of(workspace, task, language)
+    ]
+    datasets = workspace.own_datasets()
+    written = [
+        path for task in lacking for path in add_starter(workspace, task, workspace.file(task, language))
+    ]
+    name = (language or workspace.language).name
+    return written + create_workspace(
+        workspace.root, workspace.pack, tasks, datasets=datasets, notebook=notebook, language=name
+    )
+
+
+def starter_for(workspace: Workspace, task: Task, file: Path, language: Language) -> str:
+    return language.starter(
+        task, workspace.exercise(task), notebook=file.suffix.lower() == language.notebook_suffix
+    )
+
+
+def add_starter(workspace: Workspace, task: Task, file: Path) -> list[Path]:
+    """With whatever else its language needs in the folder."""
+    language = language_of(workspace, file)
+    needed = _own_files(workspace, language) if workspace.is_set_up else {}
+    return _write_missing({file: starter_for(workspace, task, file, language)} | needed)
+
+
+def _own_files(workspace: Workspace, language: Language) -> dict[Path, str]:
+    return {workspace.root / name: text for name, text in language.workspace_files(workspace.root).items()}
+
+
+def _write_missing(files: Mapping[Path, str]) -> list[Path]:
+    for folder in {path.parent for path in files}:
         folder.mkdir(parents=True, exist_ok=True)
     return [path for path, text in files.items() if write_new(path, text.encode())]
-
-
-def complete_workspace(workspace: Workspace, numbers: str | None, *, notebook: bool) -> list[Path]:
-    """Make a workspace, or add what one lacks, in keeping with its settings and its student's own data."""
-    return create_workspace(
-        workspace.root,
-        workspace.pack,
-        workspace.pack.select(numbers) if numbers else sorted(workspace.tasks, key=lambda task: task.number),
-        datasets=workspace.own_datasets(),
-        notebook=notebook or workspace.notebook,
-        student=workspace.student,
-    )
 
 
 def write_new(path: Path, content: bytes) -> bool:
@@ -99,33 +156,17 @@ def write_new(path: Path, content: bytes) -> bool:
     return True
 
 
-def _settings(workspace: Workspace) -> str:
-    pack = Path(workspace.pack.name)
-    if pack.is_absolute() and pack.is_relative_to(root := workspace.root.resolve()):
-        name = f"./{pack.relative_to(root).as_posix()}"
-    else:
-        name = workspace.pack.name
-    settings = {
-        "version": FORMAT_VERSION,
-        "pack": name,
-        "exercises": workspace.numbers,
-        "notebook": workspace.notebook,
-        "student": workspace.student,
-    }
-    # JSON writes numbers, lists and text as TOML does.
-    lines = [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-        for key, value in settings.items()
-        if value is not None
-    ]
-    return "# This file marks the folder as a Heldout workspace.\n" + "".join(lines)
+def _pack_name(pack: Pack, root: Path) -> str:
+    """A pack inside the workspace moves with it."""
+    folder, root = Path(pack.name), root.resolve()
+    return f"./{folder.relative_to(root).as_posix()}" if folder.is_relative_to(root) else pack.name
 
 
 def _readme(workspace: Workspace) -> str:
     first = workspace.tasks[0]
     names = {"file": workspace.file(first).name, "number": first.number}
     owner = f"\nThis copy, with its own data, is for `{workspace.student}`.\n" if workspace.student else ""
-    steps = NOTEBOOK_STEPS if workspace.notebook else SCRIPT_STEPS
+    steps = workspace.language.first_steps(notebook=workspace.settings.notebook)
     return README.format(owner=owner, steps=steps.format(**names), **names)
 
 

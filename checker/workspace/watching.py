@@ -9,6 +9,7 @@ from pathlib import Path
 
 import watchfiles
 
+from checker.languages import CODE_SUFFIXES
 from checker.workspace.folder import Workspace
 
 QUIET_MILLISECONDS = 30  # An editor may save in several steps.
@@ -26,7 +27,7 @@ def saves_and_keys(workspace: Workspace) -> Iterator[set[Path] | str]:
     def is_code(_: watchfiles.Change, name: str) -> bool:
         parts = Path(os.path.relpath(name, root)).parts
         hidden = any(part.startswith(".") or part in ("old-work", "site-packages") for part in parts)
-        return name.endswith((".py", ".ipynb")) and not hidden
+        return name.lower().endswith(CODE_SUFFIXES) and not hidden
 
     for changes in watchfiles.watch(
         root,

@@ -37,6 +37,15 @@ CAUSES: dict[str, Cause] = {
 }
 # What a later Python than this one may accept: quotes inside f-strings, `except A, B`, `def f[T]`.
 NEWER_SYNTAX = re.compile("^f-string|^multiple exception types" * (sys.version_info < (3, 14)) or "(?!)")
+SCRIPT_STEPS = """\
+1. Open `{file}` in your editor, and put your code in place of `raise NotImplementedError`.
+2. Save it, and type `check exercise {number}` in a terminal.
+3. Read what it says, change your code, and check again."""
+NOTEBOOK_STEPS = """\
+1. Open `{file}` in Jupyter or VS Code, and put your code in place of `raise NotImplementedError`.
+2. Run the cells from the top. The last one, `check({number})`, shows the feedback.
+3. Change your code, run its cell, and check again. Save the notebook before you hand it in."""
+IF_UNKNOWN = "If the terminal does not know `check`, type `python -m checker` in its place."
 
 
 class Python(Language):
@@ -62,6 +71,11 @@ class Python(Language):
         helpers = helpers_of(source)
         cells = [*source.cells.items(), *(cell for cells in helpers.values() for cell in cells)]
         return {"helpers": helpers, "cuts": {name: cuts_in(text) for name, text in cells}}
+
+    def work_in(self, source: Source, function: str) -> str:
+        from checker.languages.python.history import saved_work
+
+        return saved_work(list(source.document.cells(self.name).values()), function)
 
     def quote(self, failure: Failure) -> str:
         # patsy points at a term with a line of carets, which means nothing once the lines are joined.
@@ -89,6 +103,9 @@ class Python(Language):
 
     def solution(self, task: Task) -> str:
         return listings.solution(task)
+
+    def first_steps(self, *, notebook: bool) -> str:
+        return f"{NOTEBOOK_STEPS if notebook else SCRIPT_STEPS}\n\n{IF_UNKNOWN}"
 
     def load_line(self, exercise: "Exercise", arguments: str) -> str:
         return f"from checker import load_case; {listings.loading(exercise, arguments)}"

@@ -4,7 +4,6 @@ A kernel's history also holds every abandoned attempt and interrupted loop, whic
 """
 
 import ast
-import json
 import symtable
 import warnings
 from collections.abc import Iterator
@@ -63,14 +62,9 @@ def defines(cells: list[str], function: str) -> bool:
     return any(function in found.replaces | found.changes for found in needed_statements(cells, function))
 
 
-def saved_work(notebook: bytes, function: str) -> str:
-    """The needed code of a saved notebook, in a form that does not depend on the order of its cells."""
-    try:
-        # Importing nbformat would take longer than all the rest of `check list`.
-        cells = [cell for cell in json.loads(notebook)["cells"] if cell["cell_type"] == "code"]
-        statements = needed_statements(["".join(cell["source"]) for cell in cells], function)
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return notebook.decode(errors="replace")
+def saved_work(cells: list[str], function: str) -> str:
+    """The needed code, in a form that does not depend on the order of the cells."""
+    statements = needed_statements(cells, function)
     return "\n".join(sorted({"\n".join(statement.lines.values()) for statement in statements}))
 
 

@@ -39,10 +39,10 @@ def test_a_damaged_record_is_set_aside(root, check, code, content):
 
 @pytest.mark.parametrize("command", ["list", "hint 1", "exercise 2", "all", "reset 2"])
 def test_a_newer_record_is_refused_and_nothing_is_touched(root, check, code, command):
-    path = stored(root, b'{"version": 2}')
+    path = stored(root, b'{"version": 99}')
     (root / "exercise_02.py").write_text(code.double)
     result = check(*command.split())
-    assert (result.status, path.read_bytes()) == (2, b'{"version": 2}')
+    assert (result.status, path.read_bytes()) == (2, b'{"version": 99}')
     assert "newer Heldout" in result.err
     assert (root / "exercise_02.py").read_text() == code.double
 
@@ -53,7 +53,9 @@ def test_a_record_of_version_1_opens(root, check):
     assert "Hint 2" in check("hint", 1).out
 
 
-@pytest.mark.parametrize(("settings", "cause"), [("", "damaged"), ("=", "damaged"), ("version = 2", "newer")])
+@pytest.mark.parametrize(
+    ("settings", "cause"), [("", "damaged"), ("=", "damaged"), ("version = 99", "newer")]
+)
 def test_bad_settings_are_named(root, check, settings, cause):
     (root / "heldout.toml").write_text(settings)
     result = check("list")
