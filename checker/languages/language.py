@@ -1,5 +1,6 @@
 """What the rest of Heldout may ask of a language. A new one implements this and joins LANGUAGES."""
 
+import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from checker.authoring import Case, Exercise, Misconception
     from checker.authoring.cases import Answer
     from checker.languages.documents import Document, Source
+    from checker.languages.syntax import Syntax
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,12 @@ class Language(ABC):
         return []
 
     # Explaining what went wrong.
+
+    @property
+    def syntax(self) -> "Syntax":
+        """How the tutor reads and edits this language. Only a wrong answer needs it, so it is imported late."""
+        syntax: Syntax = importlib.import_module(f"{type(self).__module__}.syntax").SYNTAX
+        return syntax
 
     @abstractmethod
     def quote(self, failure: Failure) -> str:

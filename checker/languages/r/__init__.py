@@ -10,6 +10,7 @@ from checker.languages.documents import Source
 from checker.languages.language import Assigned, Definition, Language, OwnMistake, Sample
 from checker.languages.r import authored, listings, reading
 from checker.languages.r.content import content_of
+from checker.languages.r.helpers import helpers_of
 from checker.languages.r.hints import hint_for
 from checker.languages.r.program import RProgram
 from checker.languages.r.project import FIRST_STEPS, project_files
@@ -55,6 +56,9 @@ class R(Language):
 
     def definition_pattern(self, function: str) -> str:
         return rf"\b{function}`?\s*(?:<<?-|=)\s*(?:function\b|\\\()"
+
+    def job_fields(self, source: Source) -> dict[str, Any]:
+        return {"helpers": helpers_of(source)}
 
     def adapted(self, case: "Case") -> "Case":
         from checker.languages.r.arguments import adapted_case

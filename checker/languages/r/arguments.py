@@ -23,7 +23,7 @@ SPELLINGS = {
     r"\bTrue\b": "TRUE",
     r"\bFalse\b": "FALSE",
 }
-FORMULA = re.compile(r"\s*[\w(][^~\n]*~[^~\n]*\S\s*")
+FORMULA = re.compile(r"""\s*([\w.()*/+ -]|Q\(["'][^"']*["']\))+~[^~\n]*\S\s*""")
 TERM = re.compile(r"[^~\n]*\b(I|C|Q|np\.\w+)\(.*\)[^~\n]*")
 
 
@@ -85,7 +85,10 @@ def _source(value: Any) -> Code:
     if isinstance(value, list | tuple):
         return Code(literal([_source(item) for item in value]))
     if is_formula(value):
-        return Code(f"stats::as.formula({literal(respelled(value))},globalenv())")
+        formula = f"stats::as.formula({literal(respelled(value))},globalenv())"
+        return Code(
+            f"tryCatch({formula},error=function(error){literal(value)})"
+        )  # It may only look like one.
     value = value.item() if isinstance(value, np.generic) else value
     return Code(literal(respelled(value) if isinstance(value, str) else value))
 

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 WIDTH = 96
 PLACEHOLDER = 'stop("Put your code in place of this line.")'
-CONSOLE = 'source("heldout.R")'
+CONSOLE_FILE = "heldout.R"
+CONSOLE = f'source("{CONSOLE_FILE}")'
 PYTHON_PART = re.compile(r"(?ms)^In Python,.*")
 # For an exercise whose author wrote no R.
 USUAL_TASK = (

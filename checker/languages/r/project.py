@@ -4,6 +4,8 @@ import sys
 import zlib
 from pathlib import Path
 
+from checker.languages.r.listings import CONSOLE_FILE
+
 # A restored workspace would hide that a script lacks something, until the checker runs it afresh.
 PROJECT = """\
 Version: 1.0
@@ -38,6 +40,6 @@ def project_files() -> dict[str, str]:
     return {
         "exercises.Rproj": PROJECT,
         ".Rprofile": PROFILE,
-        "heldout.R": Path(__file__).with_name("heldout.R").read_text(encoding="utf-8"),
+        CONSOLE_FILE: Path(__file__).with_name(CONSOLE_FILE).read_text(encoding="utf-8"),
         note: f"{sys.executable}\n",
     }

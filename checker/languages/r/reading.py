@@ -110,6 +110,8 @@ def _unquoted(text: str) -> str:
     if raw := RAW.fullmatch(text):
         return raw[1]
     text = text.strip()
+    if text[0] not in QUOTES:
+        return text
     inner = text[1:-1] if len(text) > 1 and text[-1] in QUOTES else text[1:]
     inner = inner.strip('"') if text.startswith('"""') else inner
     return ESCAPE.sub(lambda found: found[0].encode().decode("unicode_escape"), inner)

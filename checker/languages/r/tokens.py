@@ -15,6 +15,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 TEXT_ASSIGNED = re.compile(rf"[ \t]*({NAME})[ \t]*(<<?-|=)\s*(?=[rR]?[{QUOTES}])")
+UNQUOTED_PROSE = re.compile(r"[A-Z_\d]{4,}[ \t]*(?:<-|=)[ \t]*((?!function)\w+[ ',]+\w.*)")
 ENDS_STATEMENT = re.compile(r"[ \t]*(?:[;#\n]|\Z)")
 # A line that is surely code again, or one of RStudio's section headings.
 CODE_AGAIN = re.compile(
@@ -41,6 +42,8 @@ def tokens_of(code: str) -> list[Token]:
         is_at_edge = at == 0 or code[at - 1] == "\n"
         if is_at_edge and (assignment := TEXT_ASSIGNED.match(code, at)) and len(assignment[1]) > 1:
             slip = _badly_quoted(code, assignment.end()) if _is_prose(assignment) else None
+        elif is_at_edge and (prose := UNQUOTED_PROSE.match(code, at)):
+            slip = range(*prose.span(1))
         if slip and at == slip.start:
             kind, end = "text", slip.stop
         else:

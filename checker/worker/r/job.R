@@ -23,7 +23,6 @@ serve <- function() {
 }
 
 prepare <- function() {
-  job$file <- chartr(if (.Platform$OS.type == "windows") "\\" else "/", "/", job$file)
   setwd(dirname(job$file))
   set.seed(NULL)
   mem.maxVSize(0.75 * job$memory / 2^20) # The rest is for R itself.

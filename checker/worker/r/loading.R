@@ -1,7 +1,6 @@
 # Run a student's files one expression at a time, so that a broken scratch line costs nothing.
 
 MAX_SKIPPED <- 50
-CONSOLE <- "heldout.R" # The workspace's check() and load_case(), which have stand-ins here.
 LOOPS <- c("for", "while", "repeat", "replicate")
 
 loaded <- new.env()
@@ -84,24 +83,17 @@ students_function <- function() {
   if (is.function(found)) found
 }
 
-# In place of source(): a helper file gets the same patience, and is found beside the student's own.
+# In place of source(): the student's other files, which the checker has read, get the same patience.
 source_helper <- function(file, local = FALSE, ...) {
-  if (!is.character(file)) {
-    return(originals$source(file, local = if (isTRUE(local)) parent.frame() else local, ...))
+  envir <- if (is.environment(local)) local else if (isTRUE(local)) parent.frame() else globalenv()
+  name <- if (is.character(file)) sub(".*[/\\\\]", "", file[1]) else ""
+  if (!name %in% names(job$helpers)) {
+    return(originals$source(file, local = envir, ...))
   }
-  if (basename(file) == CONSOLE) {
-    return(invisible())
-  }
-  folder <- dirname(job$file)
-  path <- Find(file.exists, c(file.path(folder, c(file, basename(file))), file))
-  if (is.null(path)) stop(sprintf("cannot open file '%s': No such file or directory", file), call. = FALSE)
-  if (dirname(path) != folder) path <- normalizePath(path, "/")
-  if (!path %in% c(job$file, loaded$sourcing)) {
-    loaded$sourcing <- c(path, loaded$sourcing)
+  if (!name %in% loaded$sourcing) {
+    loaded$sourcing <- c(name, loaded$sourcing)
     on.exit(loaded$sourcing <- loaded$sourcing[-1])
-    text <- as_utf8(paste(readLines(path, warn = FALSE, encoding = "UTF-8"), collapse = "\n"))
-    envir <- if (is.environment(local)) local else if (isTRUE(local)) parent.frame() else globalenv()
-    run_script(path, sub("^\ufeff", "", text), envir)
+    for (cell in job$helpers[[name]]) run_script(cell[[1]], cell[[2]], envir)
   }
   invisible()
 }
