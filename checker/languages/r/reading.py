@@ -8,7 +8,7 @@ from checker.languages.r.tokens import CLOSING, OPENING, QUOTES, Token, tokens_o
 
 ARROWS = ("<-", "<<-", "=")
 CONTINUES = re.compile(r"<<?-|\|>|%.*%|[-+*/^~,=&|$]")
-EMPTY_BODY = re.compile(r'\) (\{ )?(stop \( "[^"]*" \) |NULL |return \( (NULL )?\) )?\}?\s*$')
+EMPTY_BODY = re.compile(r'[^{]*\) \{ (stop \( "[^"]*" \) |NULL |return \( (NULL )?\) )?\}')
 RAW = re.compile(r"""(?s)[rR]["']-*[(\[{](.*?)(?:[)\]}]-*)?["']?\s*""")
 # A backslash before any other letters is LaTeX, and is kept.
 ESCAPE = re.compile(r"""\\(["'\\]|n(?!u\b|eq\b)|t(?![a-z])|u[0-9a-fA-F]{4})""")
@@ -20,8 +20,7 @@ def definitions(code: str) -> list[Definition]:
     for name, value, is_nested in _assignments(tokens_of(code)):
         plain = " ".join(token.text for token in value if token.text not in ("\n", ";"))
         if value and value[0].text in ("function", "\\"):
-            body = plain[plain.find(")") :]
-            is_starter = bool(EMPTY_BODY.match(body))
+            is_starter = bool(EMPTY_BODY.fullmatch(plain))
             found.append(
                 Definition(_name(name), name.line, f"{_name(name)} <- {plain}", is_starter, is_nested)
             )

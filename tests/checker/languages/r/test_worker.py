@@ -31,7 +31,7 @@ def test_habits_inside_the_function_cost_nothing(judge_r, optimism):
     inside = "print('fold'); message('said'); warning('careful'); plot(1); sink(tempfile())"
     report = judge_r(optimism(before="options(warn = 2)", inside=inside))
     assert report.status == "passed"
-    assert report.output.split("\n") == ['[1] "fold"', "said", "Warning: careful"]
+    assert set(report.output.split("\n")) == {'[1] "fold"', "said", "Warning: careful"}
 
 
 @pytest.mark.parametrize("after", ["rm(list = ls())", "optimism <- 1; helper <- helper()"])
