@@ -1,8 +1,10 @@
 """The files in a folder or a zip, listed in one way and without trusting their names."""
 
+import contextlib
 import io
 import re
 import stat
+import struct
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
@@ -12,7 +14,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 CLUTTER = {"__macosx", "__pycache__", "site-packages", "venv", "node_modules", "thumbs.db", "desktop.ini"}
-UTF8_NAME, ENCRYPTED = 0x800, 0x1
+PROGRESS = (".heldout", "progress.json")  # The one hidden file that is listed.
+UTF8_NAME, ENCRYPTED, UNICODE_PATH = 0x800, 0x1, 0x7075
+LONGEST_TEXT = 10_000_000
 JUNCTION = 0xA0000003  # How Windows tags a folder that is a link.
 
 
@@ -37,6 +41,13 @@ class File:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
+    def text(self) -> str:
+        """The start of a file that Heldout or an LMS wrote."""
+        if self.fault or not self.parts[-1]:
+            return ""
+        with self.open() as source:
+            return source.read(LONGEST_TEXT).decode("utf-8-sig", errors="replace")
+
     def at(self, *parts: str) -> "File":
         return replace(self, parts=parts)
 
@@ -55,6 +66,8 @@ def files_at(path: Path, parts: tuple[str, ...]) -> Iterator[File]:
             names = sorted(child.name for child in path.iterdir() if not is_clutter(child.name))
             for name in names:
                 yield from files_at(path / name, (*parts, unicodedata.normalize("NFC", name)))
+            if not path.joinpath(PROGRESS[0]).is_symlink() and path.joinpath(*PROGRESS).is_file():
+                yield from files_at(path.joinpath(*PROGRESS), (*parts, *PROGRESS))
             if not names:
                 yield File((*parts, ""), 0, opener)
         elif stat.S_ISREG(status.st_mode):
@@ -76,7 +89,7 @@ def open_zip(stream: IO[bytes], name: str, most_entries: int) -> list[File]:
     files = []
     for entry in archive.infolist():
         parts = tuple(part for part in re.split(r"[/\\]", _entry_name(entry)) if part not in ("", "."))
-        if parts and not any(map(is_clutter, parts)):
+        if parts and not any(map(is_clutter, parts[:-2] if parts[-2:] == PROGRESS else parts)):
             is_folder = entry.filename.endswith(("/", "\\"))
             opener = partial(archive.open, entry)
             files.append(
@@ -86,10 +99,22 @@ def open_zip(stream: IO[bytes], name: str, most_entries: int) -> list[File]:
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
-    name = entry.filename
+    """From the name as it was stored, since only some versions of zipfile heed the Unicode Path field."""
+    name = entry.orig_filename
     if not entry.flag_bits & UTF8_NAME:  # macOS and Canvas write UTF-8 without saying so.
-        name = name.encode("cp437", errors="replace").decode(errors="replace")
-    return unicodedata.normalize("NFC", name)
+        with contextlib.suppress(UnicodeError):
+            name = (_unicode_path(entry.extra) or name.encode("cp437")).decode()
+    return unicodedata.normalize("NFC", name.partition("\0")[0])
+
+
+def _unicode_path(extra: bytes) -> bytes:
+    at = 0
+    while at + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, at)
+        if kind == UNICODE_PATH:
+            return extra[at + 9 : at + 4 + size]  # After a version and a checksum.
+        at += 4 + size
+    return b""
 
 
 def _fault(entry: zipfile.ZipInfo, parts: tuple[str, ...]) -> str:

@@ -21,9 +21,10 @@ class Directory:
                 if "@" in address:
                     self._index["mailbox", id_key(address.partition("@")[0])].add(student)
             # "Last, First" and "First Last" are rotations of the same words.
-            words = _words(student.name)
-            for turn in range(len(words)):
-                self._index["name", "".join(words[turn:] + words[:turn])].add(student)
+            for kind, name in (("name", student.name), ("ascii", _only_ascii(student.name))):
+                words = _words(name)
+                for turn in range(len(words)):
+                    self._index[kind, "".join(words[turn:] + words[:turn])].add(student)
 
     def having(self, identifier: str, *fields: str) -> set[Student]:
         """Those with this identifier in the first of `fields` where anyone has it."""
@@ -34,11 +35,22 @@ class Directory:
         """Those whom a person could mean by this id, username, student number or email address."""
         return self.having(identifier, "id", "username", "number", "email", "mailbox")
 
-    def named(self, name: str) -> set[Student]:
-        return self._index.get(("name", "".join(_words(name))), set())
+    def named(self, name: str, *, in_ascii: bool = False) -> set[Student]:
+        """`in_ascii` is for a name from which all other letters were dropped."""
+        return self._index.get(("ascii" if in_ascii else "name", "".join(_words(name))), set())
+
+    def identified_in(self, name: str) -> set[Student]:
+        """Some sites put the username or the student number before or after the name."""
+        words = re.split(r"[_ ]+", name)
+        ids = [word for word in (words[0], words[-1]) if len(word) > 3 and not word.isalpha()]
+        return {student for word in ids for student in self.called(word)}
+
+
+def _only_ascii(name: str) -> str:
+    return name.encode("ascii", errors="ignore").decode()
 
 
 def _words(name: str) -> list[str]:
-    """Without accents and punctuation, which an LMS drops from file names."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", letters.casefold())
+    """Without accents and punctuation, which an LMS drops from file names. Vowel signs stay."""
+    letters = (c for c in unicodedata.normalize("NFKD", name).casefold() if not unicodedata.combining(c))
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split()

@@ -130,8 +130,9 @@ def _find_column(table: Table, wanted: str) -> int:
         both = " and ".join(repr(headers[i]) for i in found)
         raise table.sheet.error(f"{wanted!r} fits {both}. Give the whole header.")
     [position] = found
-    if position in about_people or not all(lms.takes_points(table, position) for lms in SYSTEMS):
-        raise table.sheet.error(f"{headers[position]!r} is not a column that takes points.")
+    refusal = " ".join(filter(None, (lms.refusal(table, position) for lms in SYSTEMS)))
+    if position in about_people or refusal:
+        raise table.sheet.error(f"{headers[position]!r} is not a column that takes points. {refusal}".strip())
     return position
 
 

@@ -3,25 +3,36 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from checker.lms.directory import Directory
+from checker.lms.roster import rows_by_id
 from checker.lms.student import Student
 from checker.lms.systems import SYSTEMS
-from checker.lms.systems.base import Label
+from checker.lms.systems.base import Download, Label, Lms
+from checker.packs.pack import EXERCISE_NAME
 
 # What a browser or a file manager adds to a second copy, and what Canvas adds to a second upload.
 COPY = re.compile(r"(?P<stem>.+?) ?\((?P<copy>\d{1,2})\)")
 REUPLOAD = re.compile(
     r"(?!(?:exercise|ex|hw|q|question|problem|part)-\d+$)(?P<stem>.+)-(?P<copy>\d\d?)", re.I
 )
-EXERCISE = re.compile(r"(?<![a-z])(?:exercise|ex)[ _-]?(?P<number>\d{1,3})(?!\d)", re.IGNORECASE)
 EXTENSION = re.compile(
-    r"\.(py\.txt|tar\.gz|py|ipynb|zip|txt|pdf|docx?|html?|r|rmd|md|csv|xlsx|rar|7z|tgz|png|jpg)$", re.I
+    r"\.(py\.txt|r\.txt|tar\.gz|py|ipynb|zip|txt|pdf|docx?|html?|r|rmd|qmd|md|csv|xlsx|rar|7z|tgz|png|jpg)$",
+    re.I,
 )
 
 
 def is_from_lms(name: str) -> bool:
     return any(lms.upload_name.fullmatch(name) for lms in SYSTEMS)
+
+
+def indexes_in(names: Collection[str]) -> dict[str, Lms]:
+    """The pages that an LMS added to its download."""
+    found = {
+        name: lms for lms in SYSTEMS for name in names if lms.index_name and lms.index_name.fullmatch(name)
+    }
+    return {index: lms for index, lms in found.items() if any(map(lms.upload_name.fullmatch, names))}
 
 
 def original(stem: str, *, reuploads: bool = True) -> tuple[str, int]:
@@ -33,14 +44,16 @@ def original(stem: str, *, reuploads: bool = True) -> tuple[str, int]:
 class Labeller:
     """Reads the names in one download. Without a roster, the names themselves make the students."""
 
-    def __init__(self, names: Collection[str], roster: Collection[Student] | None) -> None:
+    def __init__(
+        self, names: Collection[str], roster: Collection[Student] | None, worksheet: Path | None = None
+    ) -> None:
         self.directory = None if roster is None else Directory(roster)
-        self.names = frozenset(names)
+        self.download = Download(frozenset(names), self.directory, rows_by_id(worksheet) if worksheet else {})
 
     def label(self, name: str) -> Label:
         for lms in SYSTEMS:
             match = lms.upload_name.fullmatch(name)
-            if label := match and lms.label(match, self.names, self.directory):
+            if label := match and lms.label(match, self.download):
                 return label
         return self._plain(name)
 
@@ -49,9 +62,9 @@ class Labeller:
         if self.directory and (fits := self.directory.called(name) or self.directory.called(whole)):
             return Label(fits, name)
         stem, copy = original(whole, reuploads=self.directory is not None)
-        person = EXERCISE.sub("", stem).strip(" _-")
+        person = EXERCISE_NAME.sub("", stem).strip(" _-")
         if person == stem:
-            label = Label((), name, attempt=f"copy {copy:2}" if copy else "")
+            label = Label((), name, copy=copy)
         else:
             label = Label((), name.replace(person, "", 1).lstrip(" _-").replace("_.", "."))
         if self.directory is None:

@@ -17,7 +17,7 @@ ROSTER_FILE = "roster.json"
 ID_COLUMNS = {
     "id": ("id",),
     "username": ("Username", "SIS Login ID", "Login ID", "Login", "NetID", "User ID"),
-    "number": ("Student ID", "SIS User ID", "ID number", "Student number", "SIS ID", "SID"),
+    "number": ("Student ID", "SIS User ID", "ID number", "Student number", "SIS ID", "SID", "OrgDefinedId"),
     "email": ("Email address", "Email"),
     "canvas_id": (),
     "moodle_id": ("Identifier",),
@@ -80,6 +80,13 @@ def students_in(table: Table) -> list[tuple[Row, Student]]:
         if (student.id or name) and not any(lms.is_made_up(student) for lms in SYSTEMS):
             listed.append((row, student))
     return listed
+
+
+def rows_by_id(path: Path) -> dict[str, dict[str, str]]:
+    """All that a roster says of each student, by the columns' names in lower case."""
+    table = read_table(path, PEOPLE_COLUMNS, bare_list="id")
+    names = [name.lower() for name in table.header.cells]
+    return {student.id: dict(zip(names, row.cells, strict=False)) for row, student in students_in(table)}
 
 
 def save_roster(folder: Path, students: Iterable[Student]) -> None:

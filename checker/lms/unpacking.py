@@ -8,22 +8,25 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from checker.lms.archives import File, UnreadableError, open_zip
+from checker.languages import CODE_SUFFIXES
+from checker.lms.archives import PROGRESS, File, UnreadableError, open_zip
 from checker.lms.naming import original
 from checker.lms.student import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS
+from checker.lms.workspaces import Traces
 
-CODE = (".py", ".ipynb")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")
 MAX_ZIP_MEGABYTES, MAX_ZIP_ENTRIES, MAX_ZIP_DEPTH = 200, 50_000, 3
 MAX_MEGABYTES, MAX_FILES = 50, 1_000
 
 
-def unpack(files: Iterable[File], folder: Path) -> tuple[str, list[str]]:
+def unpack(files: Iterable[File], folder: Path, traces: Traces) -> tuple[str, list[str]]:
     """Write the files into `folder`. Returns a digest of them, and notes on any that were left out."""
     with ExitStack() as stack:
-        files = _without_wrappers(_unzipped([file for file in files if file.parts[-1]], stack))
+        files = _unzipped([file for file in files if file.parts[-1]], stack)
+        traces.add(files)
+        files = _without_wrappers([file for file in files if file.parts[-2:] != PROGRESS])
         files = with_real_names(files, reuploads=False)
-        code = [file for file in files if file.suffix in CODE and not file.fault]
+        code = [file for file in files if file.suffix in CODE_SUFFIXES and not file.fault]
         if len(code) > MAX_FILES or sum(file.size for file in code) > MAX_MEGABYTES * 10**6:
             raise UnreadableError(f"its code is over the limit of {MAX_FILES:,} files or {MAX_MEGABYTES} MB")
         for file in [] if code else files:
@@ -31,7 +34,7 @@ def unpack(files: Iterable[File], folder: Path) -> tuple[str, list[str]]:
                 raise UnreadableError(f"{file.path} was not opened: {file.fault or 'only zips are'}")
 
         notes = [f"{file.path} was left out: {file.fault}." for file in files if file.fault][:10]
-        others = [file for file in files if file.suffix not in CODE and not file.fault]
+        others = [file for file in files if file.suffix not in CODE_SUFFIXES and not file.fault]
         room, digests = MAX_MEGABYTES * 10**6, []
         for count, file in enumerate(code + sorted(others, key=lambda file: (file.size, file.parts))):
             room -= file.size
@@ -53,16 +56,19 @@ def with_real_names(files: list[File], *, reuploads: bool) -> list[File]:
 
 
 def real_name(file: File, *, reuploads: bool) -> tuple[str, ...]:
-    if file.parts[-1].lower().endswith((".py.txt", ".ipynb.txt", ".ipynb.json", ".py.py")):
-        file = file.at(*file.parts[:-1], file.path.stem)
-    return (*file.parts[:-1], original(file.path.stem, reuploads=reuploads)[0] + file.suffix)
+    inner = file.at(*file.parts[:-1], file.path.stem)
+    if inner.suffix in CODE_SUFFIXES and file.suffix in (".txt", ".json", inner.suffix):
+        file = inner
+    # Other code names a file as its author did: `import helpers`, but `source("helpers.R")`.
+    suffix = file.suffix if file.suffix in (".py", ".ipynb") else file.path.suffix
+    return (*file.parts[:-1], original(file.path.stem, reuploads=reuploads)[0] + suffix)
 
 
 def _unzipped(files: list[File], stack: ExitStack) -> list[File]:
     """Open the zips that were sent. A zip within one is opened only while no code has turned up."""
     room, entries = MAX_ZIP_MEGABYTES * 10**6, 0
     for depth in range(MAX_ZIP_DEPTH):
-        if depth and any(file.suffix in CODE for file in files):
+        if depth and any(file.suffix in CODE_SUFFIXES for file in files):
             break
         opened = []
         for file in files:
@@ -97,7 +103,7 @@ def _write(file: File, folder: Path) -> bytes:
         content = source.read(file.size)
     target = folder.joinpath(*parts)
     target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists() and target.read_bytes() != content and file.suffix in CODE:
+    if target.exists() and target.read_bytes() != content and file.suffix in CODE_SUFFIXES:
         raise UnreadableError(f"it has two different files named {file.path}")
     target.write_bytes(content)
     return hashlib.sha256("/".join(parts).encode(errors="replace") + b"\0" + content).digest()

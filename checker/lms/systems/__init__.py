@@ -2,8 +2,9 @@
 
 from checker.lms.systems.base import Lms
 from checker.lms.systems.blackboard import Blackboard
+from checker.lms.systems.brightspace import Brightspace
 from checker.lms.systems.canvas import Canvas
 from checker.lms.systems.moodle import Moodle
 
 # Canvas comes last, as its names are the least distinctive.
-SYSTEMS: list[Lms] = [Blackboard(), Moodle(), Canvas()]
+SYSTEMS: list[Lms] = [Blackboard(), Moodle(), Brightspace(), Canvas()]

@@ -2,8 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
 
 from checker.lms.directory import Directory
 from checker.lms.student import Student
@@ -12,27 +14,57 @@ from checker.tables.sheet import Row
 
 
 @dataclass(frozen=True)
+class Download:
+    """The names at the top of a download. Without a roster, the names themselves make the students."""
+
+    names: frozenset[str]
+    roster: Directory | None
+    rows: dict[str, dict[str, str]]  # Of the roster's table: by id, then by the column's name in lower case.
+
+
+@dataclass(frozen=True)
 class Label:
-    """What a name in a download says. `fits` holds everyone whom it could mean, and `file` is the student's name."""
+    """What a name in a download says. `fits` holds everyone whom it could mean."""
 
     fits: Collection[Student]
-    file: str
-    attempt: str = ""
+    file: str  # As the student named it.
+    sent_at: datetime | None = None
+    marked_late: bool = False
+    copy: int = 0  # Orders the attempts that have no time.
     account: str = ""
     upload: int = 0  # Counts up, where all of a student's uploads come as one attempt.
     note: str = ""
-    is_receipt: bool = False
+    read_typed: Callable[[str], str] | None = None  # Set if the LMS made this file, of what was typed in.
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A file for one student, and its name. `source` is what the LMS called the work that they sent."""
+
+    student: Student
+    path: Path
+    name: str
+    source: str = ""
 
 
 class Lms(ABC):
     """Instructors trim their tables, so each system is asked about each one, and speaks only of its own marks."""
 
+    name: str  # As `--lms` takes it.
     upload_name: re.Pattern[str]  # Of a file or folder in its download.
+    index_name: re.Pattern[str] | None = None  # Of a page that it adds to the download.
     decoration: str  # A pattern for what its gradebook adds to an assignment's name.
+    feedback_steps = ""  # How to upload {out}, a zip of files for students, if it takes one.
+
+    # Submissions.
 
     @abstractmethod
-    def label(self, name: re.Match[str], names: frozenset[str], roster: Directory | None) -> Label | None:
-        """Read one of a download's `names`. Without a roster, the name itself makes the student."""
+    def label(self, name: re.Match[str], download: Download) -> Label | None: ...
+
+    def typed_in_index(self, page: str, students: Directory) -> dict[Student, str]:
+        return {}
+
+    # Rosters.
 
     def identifiers(self, found: dict[str, str], table: Table) -> dict[str, str]:
         """Put right what a row seems to say, by the fields of `Student`."""
@@ -42,13 +74,22 @@ class Lms(ABC):
         """Whether a row is the system's own, such as an account for previewing the course."""
         return False
 
-    def takes_points(self, table: Table, column: int) -> bool:
-        return True
+    # Gradebooks.
+
+    @abstractmethod
+    def refusal(self, table: Table, column: int) -> str:
+        """Why a column takes no points, or ""."""
 
     @abstractmethod
     def points_possible(self, table: Table, column: int) -> str:
         """As the gradebook writes them, or "" if it does not."""
 
     def why_kept(self, table: Table, row: Row, column: int) -> str:
-        """Why a cell must stay as it is, if it must."""
+        """Why a cell must stay as it is, or ""."""
+        return ""
+
+    # Uploads.
+
+    def feedback_name(self, parcel: Parcel) -> str:
+        """The path in an uploaded zip at which a file reaches its student, or "" if there is none."""
         return ""

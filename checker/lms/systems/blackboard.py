@@ -2,22 +2,34 @@
 
 import os
 import re
+from datetime import datetime
 from functools import lru_cache
 
-from checker.lms.directory import Directory
 from checker.lms.student import Student
-from checker.lms.systems.base import Label, Lms
+from checker.lms.systems.base import Download, Label, Lms
+from checker.lms.texts import page_text
 from checker.tables import Table
 
-POINTS = re.compile(r"\[Total Pts: *(?P<points>\d[\d.,]*)", re.IGNORECASE)
+POINTS = re.compile(
+    r"\[Total Pts: *(?P<total>up to )?(?P<points>\d[\d.,]*) *(?P<display>[^]]*)", re.IGNORECASE
+)
+RECEIPT = re.compile(
+    r"^Submission Field:(?P<text>.*?)^Comments:(?P<comments>.*?)(?:^Files:|\Z)", re.MULTILINE | re.DOTALL
+)
+NOTHING_TYPED = ("There is no student submission text data", "There are no student comments")
 
 
 class Blackboard(Lms):
+    name = "blackboard"
     upload_name = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
     decoration = r"\s*\[Total Pts:.*|\s*\|\d+$"
 
-    def label(self, name: re.Match[str], names: frozenset[str], roster: Directory | None) -> Label:
-        head, title_length = name["head"], _title_length(names)
+    def label(self, name: re.Match[str], download: Download) -> Label | None:
+        try:
+            sent_at = datetime.strptime(name["time"], "%Y-%m-%d-%H-%M-%S")
+        except ValueError:
+            return None
+        head, title_length, roster = name["head"], _title_length(download.names), download.roster
         starts = [underscore.end() for underscore in re.finditer("_", head)]
         if roster is None:
             username = head[title_length or starts[-1] :]
@@ -26,16 +38,30 @@ class Blackboard(Lms):
             tails = (head[start:] for start in starts if start <= (title_length or len(head)))
             fits = next(filter(None, map(roster.called, tails)), set())
         is_receipt = name[0].endswith(f"{name['time']}.txt")
-        return Label(fits, name["file"] or "", attempt=name["time"], is_receipt=is_receipt)
+        return Label(fits, name["file"] or "", sent_at, read_typed=_typed_in_receipt if is_receipt else None)
 
     def is_made_up(self, student: Student) -> bool:
         return student.username.endswith("_previewuser")
 
-    def takes_points(self, table: Table, column: int) -> bool:
-        return "[total pts: up to" not in table.header.cells[column].lower()
+    def refusal(self, table: Table, column: int) -> str:
+        stated = POINTS.search(table.header.cells[column])
+        if stated and stated["total"]:
+            return "Blackboard calculates it."
+        if stated and stated["display"].strip().lower() not in ("score", ""):
+            return (
+                f"Blackboard shows it as {stated['display']}, and could misread a number. Edit the column "
+                "so that its Primary Display is Score, and download again. You can change it back afterwards."
+            )
+        return ""
 
     def points_possible(self, table: Table, column: int) -> str:
         return stated["points"] if (stated := POINTS.search(table.header.cells[column])) else ""
+
+
+def _typed_in_receipt(receipt: str) -> str:
+    fields = RECEIPT.search(receipt)
+    texts = map(page_text, fields.groups() if fields else ())
+    return "\n\n".join(text for text in texts if text and not text.startswith(NOTHING_TYPED))
 
 
 @lru_cache(maxsize=1)

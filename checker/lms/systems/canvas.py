@@ -4,7 +4,8 @@ import re
 
 from checker.lms.directory import Directory
 from checker.lms.student import Student
-from checker.lms.systems.base import Label, Lms
+from checker.lms.systems.base import Download, Label, Lms, Parcel
+from checker.lms.texts import page_text
 from checker.tables import Table
 from checker.tables.sheet import Row
 
@@ -13,23 +14,35 @@ KEPT_CELLS = {"EX": "excused in the gradebook", "N/A": "not assigned this work i
 
 
 class Canvas(Lms):
+    name = "canvas"
+    # A name keeps its letters and marks, in any script. In a quiz's download the user's id is joined to it.
     upload_name = re.compile(
-        r"(?P<name>[\w-]+?)(?P<late>_LATE|_late)?_(?P<user>\d+)_"
-        r"(?:(?P<upload>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
+        r"(?P<name>(?:[\w-]|[^\x00-\x7f])*?)(?:(?P<joined>\d{1,30})_question_\d+_(?=\d{3})|"
+        r"(?P<late>_LATE|_late)?_(?P<user>\d+)_)(?:(?P<upload>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
     )
     decoration = r"\s*\(\d+\)$"
+    feedback_steps = (
+        "On the assignment's page, choose Re-Upload Submissions and upload {out}. Canvas gives each page the "
+        "name of the student's own file, so tell them to save it with the ending .html."
+    )
 
-    def label(self, name: re.Match[str], names: frozenset[str], roster: Directory | None) -> Label | None:
-        user, fits = name["user"], {Student(name["user"], name["name"], canvas_id=name["user"])}
-        if roster:
-            others = roster.named(name["name"]) or roster.having(user, "id")
-            fits = roster.having(user, "canvas_id") or {one for one in others if not one.canvas_id}
-        note = "Canvas marked it late." if name["late"] else ""
-        # A name of the instructor's own may look like this by chance.
-        return (
-            Label(fits, name["file"] or "text.html", "", user, int(name["upload"] or 0), note)
-            if fits
-            else None
+    def label(self, name: re.Match[str], download: Download) -> Label | None:
+        user, roster = name["user"] or name["joined"], download.roster
+        if roster is None:
+            fits = {Student(user, name["name"].replace("_", " ").strip(), canvas_id=user)}
+        elif name["joined"]:
+            fits = _quiz_takers(name["name"], user, roster)
+        else:
+            fits = _users(user, roster.named(name["name"]), roster)
+        if not fits:
+            return None  # A name of the instructor's own may look like this by chance.
+        return Label(
+            fits,
+            name["file"] or "",
+            marked_late=bool(name["late"]),
+            account=user,
+            upload=int(name["upload"] or 0),
+            read_typed=None if name["file"] else _typed_in_page,
         )
 
     def identifiers(self, found: dict[str, str], table: Table) -> dict[str, str]:
@@ -45,8 +58,8 @@ class Canvas(Lms):
             and student.name in ("Student, Test", "Test Student")
         )
 
-    def takes_points(self, table: Table, column: int) -> bool:
-        return not self.points_possible(table, column).startswith("(")  # As in "(read only)".
+    def refusal(self, table: Table, column: int) -> str:
+        return "Canvas calculates it." if self.points_possible(table, column) == "(read only)" else ""
 
     def points_possible(self, table: Table, column: int) -> str:
         return next(
@@ -55,3 +68,30 @@ class Canvas(Lms):
 
     def why_kept(self, table: Table, row: Row, column: int) -> str:
         return KEPT_CELLS.get(row.cell(column).upper(), "")
+
+    def feedback_name(self, parcel: Parcel) -> str:
+        """Canvas looks for the first two numbers in the name: the user's, and that of a file which they sent."""
+        sent = self.upload_name.fullmatch(parcel.source)
+        return (
+            f"student_{sent['user']}_{sent['upload']}_{parcel.name}"
+            if sent and sent["user"] and sent["upload"]
+            else ""
+        )
+
+
+def _users(user: str, namesakes: set[Student], roster: Directory) -> set[Student]:
+    others = namesakes or roster.having(user, "id")
+    return roster.having(user, "canvas_id") or {one for one in others if not one.canvas_id}
+
+
+def _quiz_takers(name: str, digits: str, roster: Directory) -> set[Student]:
+    """The name may end in digits of its own, so it is the roster that says where the id starts."""
+    for cut in range(len(digits)):
+        namesakes = roster.named(name + digits[:cut], in_ascii=True)
+        if fits := {one for one in namesakes if digits[cut:] == one.canvas_id or not one.canvas_id}:
+            return fits
+    return _users(digits, set(), roster)
+
+
+def _typed_in_page(page: str) -> str:
+    return page_text(re.sub(r"(?s)<h1>.*?</h1>", "", page, count=1))

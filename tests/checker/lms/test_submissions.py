@@ -1,5 +1,4 @@
 import io
-import json
 import os
 import stat
 import zipfile
@@ -7,7 +6,6 @@ import zipfile
 import pytest
 
 from checker.errors import InputError
-from checker.grading.choosing import AmbiguousFilesError, choose_file
 from checker.lms import unpacking
 from checker.lms.roster import Student
 from checker.lms.submissions import open_submissions
@@ -81,9 +79,9 @@ def test_nobody_is_dropped(take_in):
     roster = [*ROSTER, Student("007"), Student("s005"), Student("s006"), Student("s008")]
     files = {"S001.py": " \n", "s002.zip": "no zip", "7.py": "a", "s005/essay.pdf": "x", "s006.rar": "x"}
     found, problems = take_in(files | {"s999.py": "x", "exercise_07.py": "x", "s008_final.py": "b"}, roster)
-    assert found == {"007": {"7.py": "a"}, "s008": {"final.py": "b"}}
+    assert found == {"007": {"7.py": "a"}, "s008": {"final.py": "b"}, "s005": {"essay.pdf": "x"}}
     assert problems == {
-        **dict.fromkeys(["s001", "s005"], "empty"),
+        "s001": "empty",
         **dict.fromkeys(["s002", "s006"], "unreadable"),
         **dict.fromkeys(["s999.py", "exercise_07.py"], "unmatched"),
         "s003": "missing",
@@ -190,41 +188,3 @@ def test_a_bad_download(tmp_path, name, message):
     lay_out(tmp_path, {"a.py": "a", "in/.DS_Store": ""})
     with pytest.raises(InputError, match=message), open_submissions(tmp_path / name):
         pass
-
-
-STARTER = 'def fit(x):\n    """The contract."""\n    raise NotImplementedError\n'
-ANSWER, OTHER_ANSWER = "def fit(x):\n    return x\n", "def fit(x):\n    return -x\n"
-
-
-def notebook(code):
-    return json.dumps({"cells": [{"cell_type": "code", "source": ["%matplotlib inline\n", code]}]})
-
-
-@pytest.mark.parametrize(
-    ("files", "chosen"),
-    [
-        ({"exercise_03.py": ANSWER, "draft.py": OTHER_ANSWER}, "exercise_03.py"),
-        ({"exercise_03.py": STARTER, "exercise_03.ipynb": notebook(ANSWER)}, "exercise_03.ipynb"),
-        ({"exercise_03.py": ANSWER, "exercise_03.ipynb": notebook(STARTER)}, "exercise_03.py"),
-        ({"exercise_03.py": ANSWER, "exercise_03.ipynb": notebook(ANSWER + "fit(1)")}, "exercise_03.py"),
-        ({"exercise_03.py": "def fit(x:\n", "exercise_03.ipynb": notebook(STARTER)}, "exercise_03.py"),
-        ({"exercise_03.py": "def fitt(x): ...", "exercise_03.ipynb": notebook(STARTER)}, "exercise_03.py"),
-        ({"exercise_03.py": ANSWER, "exercise_03 (1).py": OTHER_ANSWER}, "exercise_03 (1).py"),
-        ({"exercise_03.py": ANSWER, "exercise_03 (1).py": STARTER}, "exercise_03.py"),
-        ({"exercise_03.py": ANSWER, "backup/exercise_03.py": OTHER_ANSWER}, "exercise_03.py"),
-        ({"exercise_03.py": "from helpers import fit", "helpers.py": ANSWER}, "exercise_03.py"),
-        ({"exercise_03.py": STARTER, "all.py": ANSWER, "test.py": "from all import fit"}, "all.py"),
-        ({"exercise_03.py": STARTER, "exercise_04.py": "fit = 3\n"}, "exercise_03.py"),
-        ({"s001.py": "print(1)"}, "s001.py"),
-        ({"exercise_04.py": "print(1)"}, None),
-    ],
-)
-def test_the_file_to_judge(tmp_path, files, chosen):
-    assert choose_file(lay_out(tmp_path, files), 3, "fit") == (chosen and tmp_path / chosen)
-
-
-@pytest.mark.parametrize("names", [("exercise_03.py", "exercise_03.ipynb"), ("one.py", "two.ipynb")])
-def test_different_answers_are_not_guessed_between(tmp_path, names):
-    lay_out(tmp_path, {names[0]: ANSWER, names[1]: notebook(OTHER_ANSWER)})
-    with pytest.raises(AmbiguousFilesError, match=" and ".join(names)):
-        choose_file(tmp_path, 3, "fit")

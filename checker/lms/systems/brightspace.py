@@ -1,0 +1,71 @@
+"""D2L Brightspace."""
+
+import re
+from collections import defaultdict
+
+from checker.lms.directory import Directory
+from checker.lms.student import Student
+from checker.lms.systems.base import Download, Label, Lms, Parcel
+from checker.lms.texts import page_text, written_time
+from checker.tables import Table
+
+POINTS = re.compile(r" Points Grade(?: <Numeric MaxPoints:(?P<points>[\d.,]+).*)?$", re.IGNORECASE)
+OWN_COLUMN = re.compile(r"OrgDefinedId|End-of-Line Indicator|.* Grade <\w+.*>", re.IGNORECASE)
+
+
+class Brightspace(Lms):
+    name = "brightspace"
+    # The numbers are Brightspace's own, for the user and the assignment. No export of the class has them.
+    upload_name = re.compile(
+        r"(?P<folder>(?P<user>\d+)(?:-\d+|(?= - .+ - .*\d{4} \d)) ?- (?P<name>.+?)"
+        r"(?: - (?P<time>[^-]*\d{4}[^-]*?))?)(?:(?(time) - |$)(?P<file>.*))?"
+    )
+    index_name = re.compile(r"index\.html?", re.IGNORECASE)
+    decoration = r" (Points|Text) Grade( <.*>)?$"
+    feedback_steps = "In the assignment's submissions, choose Add Feedback Files and upload {out}."
+
+    def label(self, name: re.Match[str], download: Download) -> Label:
+        person, roster = name["name"], download.roster
+        fits = {Student(name["user"], person)}
+        if roster:
+            fits = roster.named(person) or roster.identified_in(person)
+        # Folders whose dates cannot be read make one attempt, so that none is passed over by a guess.
+        sent_at = written_time(name["time"] or "")
+        return Label(fits, name["file"] or "", sent_at=sent_at, account=name["user"])
+
+    def typed_in_index(self, page: str, students: Directory) -> dict[Student, str]:
+        """Each student's name heads their files, and each file may have comments above its date."""
+        typed: dict[Student, list[str]] = defaultdict(list)
+        writers: set[Student] = set()
+        is_comment = False
+        for line in map(str.strip, page_text(page).splitlines()):
+            if line.startswith(("Comments:", "Submitted:")):
+                is_comment, line = line.startswith("Comments:"), line.partition(":")[2].strip()
+            if not is_comment:
+                writers = students.named(line) or (
+                    set() if re.fullmatch(r"[^\d.]+, [^\d]+", line) else writers
+                )
+            elif line and len(writers) == 1:
+                typed[next(iter(writers))].append(line)
+        return {student: "\n".join(dict.fromkeys(lines)) for student, lines in typed.items()}
+
+    def identifiers(self, found: dict[str, str], table: Table) -> dict[str, str]:
+        if any(text.startswith("#") for text in found.values()) and _is_own(table):
+            return {field: text.removeprefix("#") for field, text in found.items()}
+        return found
+
+    def refusal(self, table: Table, column: int) -> str:
+        header = table.header.cells[column]
+        is_refused = _is_own(table) and not POINTS.search(header)
+        return "Only the Points Grade of a numeric item does." if is_refused else ""
+
+    def points_possible(self, table: Table, column: int) -> str:
+        return (stated["points"] or "") if (stated := POINTS.search(table.header.cells[column])) else ""
+
+    def feedback_name(self, parcel: Parcel) -> str:
+        sent = self.upload_name.fullmatch(parcel.source)
+        return f"{sent['folder']}/{parcel.name}" if sent else ""
+
+
+def _is_own(table: Table) -> bool:
+    return any(map(OWN_COLUMN.fullmatch, table.header.cells))
