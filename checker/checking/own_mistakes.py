@@ -56,9 +56,8 @@ class OwnMistakes:
             self.resources.close()
 
     def name_by_signs(self, marks: Marks) -> None:
-        """A sign may read the student's code, so this comes after the score is settled."""
-        is_explained = marks.named and marks.knows_values and not marks.unexplained
-        if marks.passed or is_explained or any(failed_call.fatal for failed_call in marks.failed_calls):
+        """A sign may read the student's code, so this comes after the score is settled. It outranks other names."""
+        if marks.passed or any(failed_call.fatal for failed_call in marks.failed_calls):
             return
         for own in self.listed:
             with contextlib.suppress(Exception):  # A sign that cannot be run costs the student only a name.

@@ -93,7 +93,7 @@ class Language(ABC):
 
     def work_in(self, source: "Source", function: str) -> str:
         """The part of a document that a check depends on."""
-        return source.text
+        return "\n".join(filter(str.strip, source.text.split("\n")))
 
     def job_fields(self, source: "Source") -> dict[str, Any]:
         """Whatever the worker needs to load this file, besides its cells."""
