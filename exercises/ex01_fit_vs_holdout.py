@@ -4,15 +4,18 @@ Least squares picks the coefficients that suit the rows it is given, noise and a
 predictor and it can always do at least as well on those rows, so training R² never goes down. Whether
 the model learnt anything shows only on rows that it has not seen.
 
-Write `fit_vs_holdout(train, test, formulas)`. `formulas` is a dict from a model's name to its formula.
-Fit each model to `train` with `smf.ols(formula, train).fit()`, and work out:
+Write `fit_vs_holdout(train, test, formulas)`. `formulas` holds each model's formula under the model's
+name. Fit each model to `train` by least squares, and work out:
 
 - `train_r2`: the ordinary R² of that fit.
-- `train_rmse`: the root mean squared error, `sqrt(mean((observed - predicted)**2))`, on `train`.
+- `train_rmse`: the root mean squared error on `train`. Square the errors, take their mean, then its root.
 - `test_rmse`: the same for that fit's predictions of `test`.
 
-Return a DataFrame with those three columns, indexed by the models' names. The outcome's name differs
-from case to case: it is the part of the formula before the `~`.
+Return a table with a row for each model, and those three columns. The outcome differs from case to case.
+
+In Python, `train` and `test` are DataFrames, and `formulas` is a dict from name to formula.
+`smf.ols(formula, train).fit()` fits, and the outcome's name is the part of the formula before the `~`.
+Return a DataFrame that is indexed by the models' names.
 """
 
 from collections.abc import Iterator
@@ -23,6 +26,7 @@ import pandas as pd
 
 from checker.authoring import Attempt, Case, Exercise, Frame, Number, Option, Table, require
 from exercises.kit import fits, misconceptions, plots
+from exercises.kit.course import KITCHEN_SINK_IN_THE_NOTES
 from exercises.kit.drawing import Draw, course_split
 from exercises.kit.fits import coefficients, rmse
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
@@ -147,13 +151,12 @@ def fits_better_predicts_worse(attempt: Attempt) -> str:
     return (
         f"The kitchen sink lifts training R² from {r2['small']:.2f} to {r2['kitchen_sink']:.2f}. On the students "
         f"it has not seen, it misses by {test['kitchen_sink']:.1f} points where the small model misses by "
-        f"{test['small']:.1f}. Its better fit did not carry over to new rows."
+        f"{test['small']:.1f}. Its better fit did not carry over to new rows.\n\n"
+        f"{KITCHEN_SINK_IN_THE_NOTES}"
     )
 
 
-@exercise.plot(
-    "Your errors on the study habits data, for the rows that each model saw and for those it did not."
-)
+@exercise.plot("Your training and test errors on the study habits data.")
 def errors(axes: plots.Axes, attempt: Attempt) -> None:
     plots.side_by_side(
         axes, "RMSE (points)", {"train": attempt.answer["train_rmse"], "test": attempt.answer["test_rmse"]}

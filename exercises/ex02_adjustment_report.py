@@ -9,12 +9,15 @@ unstable, though the fitted values are not. The *variance inflation factor* meas
 predictor on all the other predictors, with an intercept; its VIF is `1 / (1 - R²)`. A large VIF is a
 clue to why an interval is wide. It is no reason to drop a variable that the question or design needs.
 
-Write `adjustment_report(data, outcome, exposure, covariates)`. `outcome` and `exposure` name columns,
-and `covariates` is a list of names. Return a dict with:
+Write `adjustment_report(data, outcome, exposure, covariates)`. `outcome` and `exposure` each name a
+column, and `covariates` names one or more. Return, by name:
 
 - `crude`: the exposure's slope when it is the only predictor.
 - `adjusted`: its slope with all the covariates in the model.
-- `vif`: a dict from name to VIF, for the exposure and for each covariate.
+- `vif`: the VIF of the exposure and of each covariate, under the column's name.
+
+In Python, `data` is a DataFrame and `covariates` is a list. `smf.ols(formula, data).fit()` fits. Return a
+dict, in which `vif` is a dict from name to VIF.
 """
 
 from collections.abc import Iterator
@@ -180,8 +183,7 @@ def slopes_through_origin(data: Frame, outcome: str, exposure: str, covariates: 
 def swaps(data: Frame, outcome: str, exposure: str, covariates: list[str]) -> Any:
     """The two slopes have changed places
 
-    Both numbers are right. *Crude* is the slope with nothing held fixed; *adjusted* is the slope with the
-    covariates held fixed.
+    *Crude* is the slope with nothing held fixed; *adjusted* is the slope with the covariates held fixed.
 
     Give `crude` the fit with the exposure alone.
     """
@@ -221,7 +223,7 @@ exercise.question(
     ),
     Option(
         "Drop it: that p-value shows that age has no effect on the outcome.",
-        "A large p-value shows only that the slope is uncertain, as a high VIF would lead you to expect.",
+        "It shows only that these data cannot tell age's slope from zero. Age may be a confounder all the same.",
     ),
     Option(
         "Keep it only if it lowers the cross-validated prediction error.",
@@ -241,14 +243,15 @@ exercise.question(
     rubric=[
         "Gives both slopes, and says what each one compares",
         "Says that removing the confounder changes the meaning of the slope",
-        "Says that a large VIF or p-value signals imprecision, and not irrelevance",
+        "Says that a large p-value is no proof of no effect, and that a large VIF warns only of imprecise slopes",
     ],
 )
 def model_answer(attempt: Attempt) -> str:
     return (
         f"The crude slope is {attempt.answer['crude']:.2f} points an hour, and the adjusted one is "
         f"{attempt.answer['adjusted']:.2f}. Only the second compares students with like grades and attendance. "
-        "Without `prior_gpa`, study hours would be given the credit for earlier achievement. A large VIF or "
-        "p-value would say that the two are hard to tell apart in these data, which calls for a wide interval "
-        "and not for a different comparison."
+        "Without `prior_gpa`, study hours would be given the credit for earlier achievement. A large VIF would "
+        "say that the two are hard to tell apart in these data. A large p-value would say only that these data "
+        "cannot tell the GPA slope from zero, and not that it is zero. Neither is a reason to make a different "
+        "comparison."
     )

@@ -5,17 +5,19 @@ When each person is measured several times, their rows are alike. Deal the *rows
 model meets every person in training before it is asked to predict them. The error then tells you
 about people it knows, and the question is usually about new ones.
 
-Write `grouped_cv(data, formula, group, k, seed)`. The column named by `group` says which subject
-each row belongs to. Subjects have unequal numbers of rows, which need not lie together, and the rows'
-index may be shuffled or have gaps.
+Write `grouped_cv(data, formula, group, k, seed)`. The column named by `group` says which subject each row
+belongs to. Subjects have unequal numbers of rows, which need not lie together.
 
 1. Deal the *subjects* at random into `k` folds, whose numbers of subjects differ by at most one.
    The same `seed` must give the same folds, and another seed other folds.
-2. For each fold, fit `formula` by least squares to the other folds and predict the fold's rows:
-   `smf.ols(formula, train).fit().predict(test)`.
+2. For each fold, fit `formula` by least squares to the other folds and predict the fold's rows.
 
-Return a DataFrame with a row for each row of `data`, in the same order, and the columns `fold`
-(any `k` labels) and `prediction`.
+Return a table with a row for each row of `data`, in the same order, and the columns `fold` (any `k`
+labels) and `prediction`.
+
+In Python, `data` and the result are DataFrames. The table's index may be shuffled or have gaps.
+`smf.ols(formula, train).fit().predict(test)` fits and predicts. Your `assign_folds` from exercise 11 can
+deal the subjects: put `from exercise_11 import assign_folds` at the top of your file.
 """
 
 from collections.abc import Iterator
@@ -48,6 +50,20 @@ HINTS = [
     "`data[group].map(that_dict)` gives every row its subject's fold.",
     "Start with `prediction = np.zeros(len(data))`. For each `j` in `range(k)`, fit to `data[fold != j]` and "
     "set `prediction[fold == j]` to that fit's predictions for `data[fold == j]`.",
+    """Here is the outline. Put something in place of each `___`.
+
+```python
+def grouped_cv(data, formula, group, k, seed):
+    rng = np.random.default_rng(___)
+    shuffled = rng.permutation(___.unique().tolist())
+    fold_of = {subject: ___ for place, subject in enumerate(shuffled)}
+    fold = data[group].map(fold_of).to_numpy()
+    prediction = np.zeros(len(data))
+    for j in range(k):
+        fit = smf.ols(formula, ___).fit()
+        prediction[fold == j] = fit.predict(___)
+    return pd.DataFrame({"fold": fold, "prediction": prediction}, index=data.index)
+```""",
 ]
 
 exercise = Exercise(returns=PerRowTable(fold=Label(), prediction=Number()), study="grouped-folds")
@@ -158,7 +174,7 @@ def unseeded(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
 @exercise.mistake(
     misconceptions.IGNORES_SEED,
     shown_by=subjects.unshuffled,
-    fits=subjects.are_in_real_folds,
+    fits=subjects.have_no_shuffle,
     rotates=[False, True],
 )
 def keeps_blocks(data: Frame, formula: str, group: str, k: int, seed: int, rotates: bool) -> Any:
@@ -209,7 +225,7 @@ def new_subjects_are_harder(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("Where each subject's rows went. A cross marks a subject that is in more than one fold.")
+@exercise.plot("Your fold column, by subject. A cross marks a subject that it shows in more than one fold.")
 def subjects_by_fold(axes: plots.Axes, attempt: Attempt) -> None:
     subject = pd.factorize(attempt.case.data[attempt.case.group])[0] + 1
     fold, labels = pd.factorize(attempt.answer["fold"], sort=True)
@@ -220,7 +236,7 @@ def subjects_by_fold(axes: plots.Axes, attempt: Attempt) -> None:
     axes.set(xlabel="Subject", ylabel="Your fold")
 
 
-@exercise.plot("Held-out predictions against observed scores. On the dashed line they would be exact.")
+@exercise.plot("Your predictions against the observed scores. On the dashed line they would be exact.")
 def against_observed(axes: plots.Axes, attempt: Attempt) -> None:
     plots.against_observed(
         axes, observed(attempt.case.formula, attempt.case.data), {"": attempt.answer["prediction"]}
@@ -262,8 +278,8 @@ exercise.question(
 def model_answer(attempt: Attempt) -> str:
     by_row = rmse_when_dealing(np.arange(len(attempt.case.data)), attempt.case)
     return (
-        f"With whole subjects held out the RMSE is about {their_rmse(attempt):.0f} points (it moves with the "
-        f"shuffle), against {by_row:.1f} for row-wise folds. Row-wise folds leave some of a subject's quizzes in "
+        f"On one deal of whole subjects the RMSE is {their_rmse(attempt):.2f} points (it moves with the shuffle), "
+        f"against {by_row:.2f} on a deal of rows. Row-wise folds leave some of a subject's quizzes in "
         "training, so the fit has learnt that person's level before it predicts them. A new student gives it no "
         "such help, so I would report the grouped error."
     )

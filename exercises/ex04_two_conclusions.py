@@ -6,12 +6,14 @@ sure we are. A prediction is about the whole procedure of fitting: how far off i
 coefficient can be pinned down well in a model that predicts poorly, and the other way round.
 
 Write `two_conclusions(data, formula, term, fold)`. `term` names a numeric predictor in the formula, and
-`fold` is an array with each row's fold label; the labels need not start at 0. Return a dict with:
+`fold` holds each row's fold label. Return, by name:
 
-- `estimate`, `ci_low`, `ci_high`: the coefficient of `term` and its 95% t interval, from a fit to all
-  rows. `fit.conf_int()` has the intervals.
+- `estimate`, `ci_low`, `ci_high`: the coefficient of `term` and its 95% t interval, from a fit to all rows.
 - `cv_mse`: the cross-validated mean squared error, as in exercise 5 but with no root. Predict each fold
   from a fit to the other folds; then pool the squared errors, or average the folds' means.
+
+In Python, `data` is a DataFrame, and `fold` is a NumPy array whose labels need not start at 0.
+`fit.conf_int()` has a fit's intervals. Return a dict.
 """
 
 from collections.abc import Iterator
@@ -137,7 +139,7 @@ def no_multiplier(data: Frame, formula: str, term: str, fold: Array, rule: Rule)
 def term_alone(data: Frame, formula: str, term: str, fold: Array, rule: Rule) -> Any:
     """The rest of the formula has been left out
 
-    These are the numbers for a regression on `term` alone. That slope holds nothing else fixed, so it answers a
+    Your result comes from a regression on `term` alone. That slope holds nothing else fixed, so it answers a
     different question from the one that the formula asks.
 
     Fit `formula` as it is given, and use `term` only to look up the coefficient.
@@ -162,14 +164,16 @@ def two_scorecards(attempt: Attempt) -> str:
     return f"**About a coefficient:** {coefficient}\n\n**About the fitted procedure:** {procedure}"
 
 
-@exercise.plot("About a coefficient: your 95% interval for the slope of study hours.")
+@exercise.plot("About a coefficient: your interval for the slope of study hours.")
 def slope(axes: plots.Axes, attempt: Attempt) -> None:
     plots.intervals(
         axes, "Points for each hour", {"study": (attempt.answer["ci_low"], attempt.answer["ci_high"])}
     )
 
 
-@exercise.plot("About the procedure: the held-out errors, and the typical miss that your MSE implies.")
+@exercise.plot(
+    "About the procedure: the true held-out errors, and the typical miss that your cv_mse implies."
+)
 def misses(axes: plots.Axes, attempt: Attempt) -> None:
     case, typical = attempt.case, np.sqrt(attempt.answer["cv_mse"])
     axes.hist(cv_errors(case.formula, case.data, case.fold), bins=20, histtype="step", color="C0")

@@ -4,15 +4,18 @@ A model is tuned to its training rows, so its error on them tends to be smaller 
 *Cross-validation* takes that advantage away: each fold of rows in turn is held out and predicted from a
 fit to the other folds, until every row has been predicted by a model that never saw it.
 
-Write `optimism(data, formula, fold)`. `fold` is an array with each row's fold label; the labels need
-not start at 0. Return a dict with:
+Write `optimism(data, formula, fold)`. `fold` holds each row's fold label. Return, by name:
 
 - `train_rmse`: the RMSE of one fit to all the rows, on those same rows.
 - `cv_rmse`: the cross-validated RMSE. Pool all the held-out errors, or average the folds' RMSEs, or take
   the root of their average MSE: any of the three is right.
 
-An RMSE is `sqrt(mean((observed - predicted)**2))`: the size of a typical miss, in the outcome's units.
-The outcome is the name before the formula's `~`. The rows' index may be shuffled or have gaps.
+For an RMSE, square the errors (observed minus predicted), take their mean, and then its root. It is the
+size of a typical miss, in the outcome's units.
+
+In Python, `data` is a DataFrame, and `fold` is a NumPy array whose labels need not start at 0. The
+table's index may be shuffled or have gaps. `smf.ols(formula, train).fit().predict(test)` fits and
+predicts, and the outcome's name is the part of the formula before the `~`. Return a dict.
 """
 
 from collections.abc import Iterator
@@ -157,8 +160,9 @@ def keeps_one_score(data: Frame, formula: str, fold: Array, which: int) -> Any:
 def averages_sizes(data: Frame, formula: str, fold: Array, averaging: Rule) -> Any:
     """This is the mean absolute error
 
-    It is a fair loss too, but another one: the RMSE counts large misses more heavily, and is never the smaller.
-    Taking the root of each squared error before the mean has the same effect as `abs`.
+    It is a fair loss too, but another one: the RMSE counts large misses more heavily, and is never the
+    smaller. Taking the root of each squared error before the mean has the same effect as taking absolute
+    values.
 
     Square, then take the mean, then take the root: `np.sqrt(np.mean(errors**2))`.
     """
@@ -182,7 +186,9 @@ def training_error_is_smaller(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("Each fold's own RMSE, beside your two. One fold alone would be a noisy guide.")
+@exercise.plot(
+    "Each fold's true held-out RMSE, beside your two numbers. One fold alone would be a noisy guide."
+)
 def by_fold(axes: plots.Axes, attempt: Attempt) -> None:
     plots.points(
         axes, np.unique(attempt.case.fold), list(fold_scores(**attempt.case.arguments)), label="one fold"

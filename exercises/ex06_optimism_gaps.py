@@ -4,14 +4,17 @@ A model's *optimism gap* is its validated error minus its training error. When t
 model learnt carries over to new rows. When the training error sinks while the validated error climbs,
 the model is *overfitting*: spending its freedom on noise that will not come again.
 
-Write `optimism_gaps(data, formulas, fold)`. `formulas` is a dict from a model's name to its formula, and
-`fold` is an array with each row's fold label; the labels need not start at 0. Use those same folds for
-every model, so that the luck of the deal favours none of them. Return a DataFrame, indexed by the
-models' names, with:
+Write `optimism_gaps(data, formulas, fold)`. `formulas` holds each model's formula under the model's name,
+and `fold` holds each row's fold label. Use those same folds for every model, so that the luck of the deal
+favours none of them. Return a table with a row for each model, and the columns:
 
 - `train_rmse`: the RMSE of a fit to all the rows, on those rows.
 - `cv_rmse`: the cross-validated RMSE, as in exercise 5.
 - `gap`: `cv_rmse` minus `train_rmse`.
+
+In Python, `formulas` is a dict, and `fold` is a NumPy array whose labels need not start at 0. Return a
+DataFrame that is indexed by the models' names. To use your `optimism` from exercise 5, put `from
+exercise_05 import optimism` at the top of your file.
 """
 
 from collections.abc import Iterator
@@ -33,12 +36,13 @@ from checker.authoring import (
     until_sound,
 )
 from exercises.kit import fits, misconceptions, plots, probes
+from exercises.kit.course import KITCHEN_SINK_IN_THE_NOTES
 from exercises.kit.drawing import Draw, course_folds
 from exercises.kit.fits import MEAN_RULES, RMSE_RULES, Rule, cv_errors, residuals, rmse
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
 
 HINTS = [
-    "This is exercise 5 once for each model. You can copy that function into this file and call it.",
+    "This is exercise 5 once for each model. You can import your `optimism` and call it.",
     "Loop over `formulas.items()` on the outside and `np.unique(fold)` on the inside. Start the predictions afresh "
     "for each model.",
     'Collect `rows[name] = {"train_rmse": train, "cv_rmse": cv, "gap": cv - train}`, and finish with '
@@ -166,12 +170,12 @@ def the_big_model_has_the_big_gap(attempt: Attempt) -> str:
     return (
         f"The small model's gap is {gap['small']:.2f} points and the kitchen sink's is {gap['kitchen_sink']:.2f}. "
         f"The kitchen sink fits better and predicts worse ({cv['kitchen_sink']:.2f} against {cv['small']:.2f}), "
-        "which is the mark of overfitting."
+        f"which is the mark of overfitting.\n\n{KITCHEN_SINK_IN_THE_NOTES}"
     )
 
 
 @exercise.plot(
-    "Your errors on the study habits data. The gap is the step from the hatched bar to the solid one."
+    "Your errors on the study habits data. The gap should be the step from the hatched bar to the solid one."
 )
 def errors(axes: plots.Axes, attempt: Attempt) -> None:
     answer = attempt.answer

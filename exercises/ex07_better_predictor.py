@@ -4,14 +4,17 @@
 charge for each term, but are still worked out from the training rows. To learn which model predicts
 better, let each one predict rows that it has not seen. Prefer the simpler unless the larger does better.
 
-Write `better_predictor(data, formulas, fold)`. `formulas` is a dict from a model's name to its formula,
-and `fold` is an array with each row's fold label; the labels need not start at 0. Cross-validate every
-model on those same folds, and return the *name* of the one with the lowest RMSE, or the lowest
-mean squared error (MSE).
+Write `better_predictor(data, formulas, fold)`. `formulas` holds each model's formula under the model's
+name, and `fold` holds each row's fold label. Cross-validate every model on those same folds, and return
+the *name* of the one with the lowest RMSE, or the lowest mean squared error (MSE).
 
-A real report gives more than the winner: the loss, how the rows were split, whom the predictions are
-for, how large the difference is, and where the worst misses lie. One comparison on one sample is no
-ranking for all time. `check validate` prints such a report for any table.
+A real report gives more than the winner: the loss, how the rows were split, whom the predictions are for,
+how large the difference is, and where the worst misses lie. One comparison on one sample is no ranking
+for all time. `check validate` prints such a report for any table.
+
+In Python, `formulas` is a dict, and `fold` is a NumPy array whose labels need not start at 0. Return one
+of the dict's keys. To use your `optimism` from exercise 5, put `from exercise_05 import optimism` at the
+top of your file.
 """
 
 from collections.abc import Callable, Iterator
@@ -33,6 +36,7 @@ from checker.authoring import (
 )
 from exercises.kit import choosing, contests, fits, misconceptions, plots
 from exercises.kit.choosing import Score
+from exercises.kit.course import KITCHEN_SINK_IN_THE_NOTES
 from exercises.kit.drawing import Draw, course_folds
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
 
@@ -96,10 +100,10 @@ def cases(seed: int) -> Iterator[Case]:
 
 @exercise.mistake("picks-training-fit", deep=True, score=choosing.TRAINING_FIT)
 def best_fit(data: Frame, formulas: dict[str, str], fold: Array, score: Score) -> str:
-    """You pick the model that fits best
+    """You judge the models by their training fit
 
-    Each of your choices has the highest R² and the lowest error on the rows it was fitted to. That contest
-    goes to the largest model, however badly it predicts.
+    Your choices go by R², or by the error on the rows that each model was fitted to. That contest favours the
+    largest model, however badly it predicts.
 
     Score each model on held-out rows only: fit to `data[fold != j]` and predict `data[fold == j]`.
     """
@@ -113,7 +117,7 @@ def worst(data: Frame, formulas: dict[str, str], fold: Array) -> str:
 
 @exercise.mistake("picks-adjusted-r2", deep=True)
 def best_adjusted_fit(data: Frame, formulas: dict[str, str], fold: Array) -> str:
-    """You pick by adjusted R²
+    """You judge the models by adjusted R²
 
     It charges for each term, but so little that it keeps a column of pure noise about one time in three. It
     never sees a prediction for a new row.
@@ -125,7 +129,7 @@ def best_adjusted_fit(data: Frame, formulas: dict[str, str], fold: Array) -> str
 
 @exercise.mistake("picks-aic", deep=True)
 def lowest_aic(data: Frame, formulas: dict[str, str], fold: Array) -> str:
-    """You pick by AIC
+    """You judge the models by AIC
 
     AIC estimates how well a model will predict by counting its coefficients, and often agrees with
     cross-validation. It cannot see a fit that swings on one row, or one that must reach beyond its data.
@@ -148,7 +152,7 @@ def scores_carelessly(data: Frame, formulas: dict[str, str], fold: Array, score:
 @exercise.clue
 def is_not_a_name(attempt: Attempt) -> str | None:
     known = attempt.answer["choice"] in attempt.case.formulas
-    return None if known else "A clue: return the model's name, which is one of the keys of `formulas`."
+    return None if known else "A clue: return the model's name, just as it stands in `formulas`."
 
 
 def cv_rmses(case: Case) -> dict[str, float]:
@@ -158,7 +162,7 @@ def cv_rmses(case: Case) -> dict[str, float]:
 @exercise.stakes
 def all_the_errors(attempt: Attempt) -> str:
     errors = ", ".join(f"`{name}` {error:.2f}" for name, error in cv_rmses(attempt.case).items())
-    return f"The cross-validated RMSEs are {errors}."
+    return f"With the held-out errors pooled, the RMSEs are {errors}."
 
 
 @exercise.lesson
@@ -168,12 +172,15 @@ def more_than_a_winner(attempt: Attempt) -> str:
     require(attempt.answer["choice"] == "small", "the higher R² loses")
     return (
         f"The kitchen sink has the higher R² ({r2['kitchen_sink']:.2f} against {r2['small']:.2f}), and loses. In "
-        "full: by RMSE over five random folds, for new students of this course, the small model misses by "
-        f"{cv['small']:.2f} points and the kitchen sink by {cv['kitchen_sink']:.2f}."
+        "full: by RMSE pooled over five random folds, for new students of this course, the small model misses by "
+        f"{cv['small']:.2f} points and the kitchen sink by {cv['kitchen_sink']:.2f}.\n\n"
+        f"{KITCHEN_SINK_IN_THE_NOTES}"
     )
 
 
-@exercise.plot("The two models' errors on the study habits data, with your choice marked.")
+@exercise.plot(
+    "The two models' pooled errors on the study habits data. Your choice, if it is one of them, is marked."
+)
 def errors(axes: plots.Axes, attempt: Attempt) -> None:
     case, marked = attempt.case, {attempt.answer["choice"]: "\n(your choice)"}
     series = {
@@ -220,7 +227,7 @@ def model_answer(attempt: Attempt) -> str:
     cv = cv_rmses(attempt.case)
     return (
         "I would ask for the cross-validated error, because R² goes up with any added term, useful or not. Over "
-        f"the same five random folds the RMSE is {cv['small']:.2f} points for the small model and "
+        f"the same five random folds the pooled RMSE is {cv['small']:.2f} points for the small model and "
         f"{cv['kitchen_sink']:.2f} for the kitchen sink. For new students of this course I would use the small "
         "one, though another sample would give a somewhat different margin."
     )

@@ -8,9 +8,12 @@ marks on last year's paper, and the second does better in the exam. Here you bui
 - The `learner` is a least squares fit to `train`, with an intercept.
 
 Write `practice_vs_final(train, test, outcome, predictors)`. `outcome` names a column, and `predictors`
-is a list of names. Let each of the two answer every row of `train` (the practice test) and every row of
-`test` (the final). Return a DataFrame with the rows `memorizer` and `learner`, and the columns
-`train_rmse` and `test_rmse`.
+names one or more. Let each of the two answer every row of `train` (the practice test) and every row of
+`test` (the final). Return a table with the rows `memorizer` and `learner`, and the columns `train_rmse`
+and `test_rmse`.
+
+In Python, `train` and `test` are DataFrames, and `predictors` is a list. Return a DataFrame that is
+indexed by the two names.
 """
 
 from collections.abc import Iterator
@@ -133,8 +136,8 @@ def cases(seed: int) -> Iterator[Case]:
 def memorizes_the_final(train: Frame, test: Frame, outcome: str, predictors: list[str], seen: str) -> Any:
     """The memorizer has seen the final
 
-    Its test error is zero, because each test row finds itself as its own nearest row. That is a leaked exam
-    paper, and says nothing about predicting.
+    It looks for the nearest row among the test rows too, where each question has its own answer. That is a
+    leaked exam paper, and says nothing about predicting.
 
     Search for the nearest row in `train` only, whichever table the question comes from.
     """

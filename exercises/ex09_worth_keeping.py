@@ -5,16 +5,20 @@ a predictive model by lowering the cross-validated error. One deal of folds can 
 so repeat the comparison on several.
 
 Write `worth_keeping(data, formula, candidate, folds)`. `candidate` is one term, and the larger model is
-`formula + " + " + candidate`. `folds` is a *list* of arrays, each with a fold label for every row;
-the labels need not start at 0. Return a dict with:
+`formula` with that term added. `folds` is a *list* of several deals, each with a fold label for every
+row. Return, by name:
 
 - `r2_gain`: the training R² of the larger model minus that of the smaller.
-- `cv_change`: for each array, the larger model's cross-validated RMSE minus the smaller's; then the mean
+- `cv_change`: for each deal, the larger model's cross-validated RMSE minus the smaller's; then the mean
   of those differences. Any of the three RMSEs of exercise 5 is right.
-- `keep`: `True` if `cv_change` is below zero.
+- `keep`: whether `cv_change` is below zero.
 
-Respect *hierarchy* when you try terms of your own: offer `I(x**2)` only to a model that already has
-`x`, and `x:z` only to one that has both `x` and `z`. Leave those in.
+Respect *hierarchy* when you try terms of your own: offer the square of `x` only to a model that already
+has `x`, and the interaction `x:z` only to one that has both `x` and `z`. Leave those in.
+
+In Python, the larger model is `formula + " + " + candidate`, and each deal is a NumPy array whose labels
+need not start at 0. Return a dict, in which `keep` is `True` or `False`. To use your `optimism` from
+exercise 5, put `from exercise_05 import optimism` at the top of your file.
 """
 
 import itertools
@@ -47,6 +51,24 @@ HINTS = [
     "For each `fold` in `folds`, score both models on that same array, and keep larger minus smaller.",
     "`cv_change = np.mean(changes)`, and `keep` is `cv_change < 0`. The R² gain needs no folds: it is the "
     "difference in `.rsquared` between two fits to all the rows.",
+    """Here is the outline. Put something in place of each `___`.
+
+```python
+def cv_rmse(data, formula, fold):
+    prediction = np.zeros(len(data))
+    for j in np.unique(fold):
+        prediction[fold == j] = smf.ols(formula, ___).fit().predict(___)
+    errors = data[formula.split("~")[0].strip()] - prediction
+    return ___
+
+
+def worth_keeping(data, formula, candidate, folds):
+    larger = formula + " + " + candidate
+    r2_gain = smf.ols(___, data).fit().rsquared - smf.ols(___, data).fit().rsquared
+    changes = [cv_rmse(data, ___, fold) - cv_rmse(data, ___, fold) for fold in folds]
+    cv_change = ___
+    return {"r2_gain": r2_gain, "cv_change": cv_change, "keep": ___}
+```""",
 ]
 
 exercise = Exercise(
@@ -164,8 +186,8 @@ def cases(seed: int) -> Iterator[Case]:
 def trusts_r2(data: Frame, formula: str, candidate: str, folds: list[Array], enough: float) -> Any:
     """The decision follows R², and not the held-out error
 
-    Your numbers are right, but `keep` goes with the gain in R². Pure noise raises R² too, so that rule cannot
-    tell a useful term from a useless one.
+    Your `keep` goes with the gain in R². Pure noise raises R² too, so that rule cannot tell a useful term
+    from a useless one.
 
     Set `keep` to `cv_change < 0`.
     """
@@ -189,7 +211,7 @@ def subtracts_backwards(data: Frame, formula: str, candidate: str, folds: list[A
 def uses_one_deal(
     data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule, which: int
 ) -> Any:
-    """Only one of the fold arrays is used
+    """Only one of the deals in `folds` is used
 
     When a term matters little, one deal of folds can favour it and the next one not. Averaging over several
     deals takes much of that luck out of the decision.
@@ -249,7 +271,7 @@ exercise.question(
     ),
     Option(
         "The held-out error falls, on average over several deals of folds.",
-        "Yes. If that error stays level or rises, the gain in R² was noise.",
+        "Yes. If that error stays level or rises, these data give no reason to keep the term.",
         right=True,
     ),
     Option(
@@ -265,16 +287,17 @@ exercise.question(
 
 @exercise.explanation(
     "On your curvature data the squared term raises R². What evidence convinces you that it is worth keeping, and "
-    "what would have shown it to be noise?",
+    "what would have made you leave it out?",
     rubric=[
         "Says that a rise in training R² is no evidence by itself",
         "Quotes the change in cross-validated RMSE, over several deals of folds",
-        "Says that a level or rising held-out error would have meant noise",
+        "Says that a level or rising held-out error would have given no reason to keep the term",
     ],
 )
 def model_answer(attempt: Attempt) -> str:
     return (
         f"R² rises by {attempt.answer['r2_gain']:.3f}, but any term would raise it. What convinces me is that the "
         f"cross-validated RMSE falls by {-attempt.answer['cv_change']:.3f}, averaged over three deals of folds. Had "
-        "it stayed level or risen, the term would only have been fitting noise, and I would keep the straight line."
+        "it stayed level or risen, I would keep the straight line. That would not prove that there is no curve, only "
+        "that estimating one from these rows does not pay."
     )

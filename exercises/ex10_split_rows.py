@@ -3,14 +3,15 @@
 A model cannot be trusted to mark its own work. The simplest cure is a *train/test split*: set some rows
 aside at random, fit to the rest, and score the fit on the rows that it never saw.
 
-Write `split_rows(data, test_fraction, seed)`. Return the pair `(train, test)` of DataFrames, so that:
+Write `split_rows(data, test_fraction, seed)`. Return two tables, `train` and then `test`, so that:
 
 - every row of `data` is in exactly one of the two;
-- `test` has `len(data) * test_fraction` rows, give or take one;
+- `test` has the share `test_fraction` of the rows, give or take one row;
 - the rows are chosen at random. The same `seed` gives the same split, and another seed another one.
 
-`np.random.default_rng(seed)` makes a random generator from a seed, much as `set.seed` does in R. You
-may keep the rows' index or reset it, but do not count on its being 0, 1, 2, ...
+In Python, `data` is a DataFrame, and `np.random.default_rng(seed)` makes a random generator from a seed.
+Return the pair `(train, test)` of DataFrames. You may keep the rows' index or reset it, but do not count
+on its being 0, 1, 2, ...
 """
 
 from collections import Counter
@@ -163,9 +164,10 @@ def samples_twice(data: Frame, test_fraction: float, seed: int, by_one_row: bool
     """Some rows are in both parts
 
     The model will be scored on rows that it was fitted to, so the test error will flatter it. Two separate
-    samples overlap, and so do two slices of `.loc`, which includes both of its ends.
+    samples overlap, and so do two ranges of rows that share an end.
 
-    Choose the test rows once, and let the training rows be all the others.
+    Choose the test rows once, and let the training rows be all the others. Mind that a slice of `.loc`
+    includes both of its ends.
     """
     train, test = cut(data, test_fraction, seed)
     return (pd.concat([test[:1], train[1:]]) if by_one_row else cut(data, test_fraction, seed + 1)[0]), test
@@ -175,8 +177,8 @@ def samples_twice(data: Frame, test_fraction: float, seed: int, by_one_row: bool
 def skips_rows(data: Frame, test_fraction: float, seed: int, lost: tuple[int, int]) -> Any:
     """Some rows are in neither part
 
-    They help neither to fit the model nor to test it. This comes from rounding both sizes down, or from
-    starting the second slice one place late.
+    They help neither to fit the model nor to test it. That can come from rounding both sizes down, or from
+    starting the second part one place late.
 
     Work out one size, and cut there: `order[:size]` and `order[size:]` leave nothing out.
     """
@@ -208,13 +210,11 @@ def unseeded(data: Frame, test_fraction: float, seed: int) -> Any:
     return cut(data, test_fraction, dealing.fresh_seed())
 
 
-def has_two_real_parts(attempt: Attempt) -> bool:
-    return attempt.case.name != MANY or dealing.can_show_a_shuffle(in_test(attempt))
+def has_no_shuffle(attempt: Attempt) -> bool:
+    return attempt.case.name != MANY or dealing.ignores_seed(attempt, in_test)
 
 
-@exercise.mistake(
-    misconceptions.IGNORES_SEED, shown_by=shuffles, fits=has_two_real_parts, rotates=[False, True]
-)
+@exercise.mistake(misconceptions.IGNORES_SEED, shown_by=shuffles, fits=has_no_shuffle, rotates=[False, True])
 def takes_a_block(data: Frame, test_fraction: float, seed: int, rotates: bool) -> Any:
     order, size = np.roll(np.arange(len(data)), seed * rotates), round(len(data) * test_fraction)
     return data.iloc[order[size:]], data.iloc[order[:size]]
@@ -262,6 +262,8 @@ def one_split_is_noisy(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("The same model's test error on your split, and on a hundred others of the same size.")
+@exercise.plot(
+    "A model's error on your test rows, when fitted to all the others, and on a hundred more such splits."
+)
 def luck_of_the_split(axes: plots.Axes, attempt: Attempt) -> None:
     plots.among_others(axes, "Test RMSE (points)", *errors_by_split(attempt), "split")

@@ -4,11 +4,13 @@ One train/test split scores only a few rows, and its result depends on which. *k
 deals the rows into `k` groups, called folds, and holds out each in its turn. Every row is then tested
 once, and used for training the other `k - 1` times. It all starts with the deal.
 
-Write `assign_folds(n, k, seed)`. Return `n` labels, one for each row, in a list or array, so that:
+Write `assign_folds(n, k, seed)`. Return `n` labels, one for each row, so that:
 
 - there are `k` different labels (numbers or text);
 - the folds' sizes differ by at most one;
 - the deal is random. The same `seed` gives the same deal, and another seed another one.
+
+In Python, `np.random.default_rng(seed)` makes a random generator from a seed. Return a list or an array.
 """
 
 from collections.abc import Iterator
@@ -95,7 +97,8 @@ def shuffles(attempt: Attempt) -> str | None:
 def drops_the_remainder(n: int, k: int, seed: int) -> Any:
     """Some rows get no fold
 
-    When `k` does not divide `n`, giving every fold `n // k` rows leaves a few over, and those are never tested.
+    A row with no label is never tested. The usual cause is to give every fold the same number of rows, which
+    leaves a few over when `k` does not divide `n`.
 
     Let some folds have one row more. `np.arange(n) % k` does that by itself.
     """
@@ -117,12 +120,12 @@ def unseeded(n: int, k: int, seed: int) -> Any:
     return Draw(dealing.fresh_seed()).folds(n, k)
 
 
-def has_real_folds(attempt: Attempt) -> bool:
-    return attempt.case.name != MANY or dealing.can_show_a_shuffle(labels(attempt))
+def has_no_shuffle(attempt: Attempt) -> bool:
+    return attempt.case.name != MANY or dealing.ignores_seed(attempt, labels)
 
 
 @exercise.mistake(
-    misconceptions.IGNORES_SEED, shown_by=shuffles, fits=has_real_folds, in_blocks=[False, True]
+    misconceptions.IGNORES_SEED, shown_by=shuffles, fits=has_no_shuffle, in_blocks=[False, True]
 )
 def only_rotates(n: int, k: int, seed: int, in_blocks: bool) -> Any:
     dealt = np.arange(n) % k
@@ -162,6 +165,6 @@ def the_deal(axes: plots.Axes, attempt: Attempt) -> None:
     axes.set(xlabel="Row", ylabel="Fold")
 
 
-@exercise.plot("The same model's cross-validated error on your deal, and on fifty others.")
+@exercise.plot("A model's cross-validated error on your deal, and on fifty others.")
 def luck_of_the_deal(axes: plots.Axes, attempt: Attempt) -> None:
     plots.among_others(axes, "Cross-validated RMSE (points)", *errors_by_deal(attempt), "deal")

@@ -4,14 +4,15 @@ This is the heart of cross-validation. For each fold, fit the model to the rows 
 the rows *inside* it. At the end every row has one prediction, made by a fit that never saw that row.
 Plotting those against the observed values shows where a model goes wrong, as no single score can.
 
-Write `held_out_predictions(data, formulas, fold)`. `formulas` is a dict from a model's name to its
-formula. `fold` is an array with each row's fold label; the labels need not start at 0. Use the same
-folds for every model. `smf.ols(formula, train).fit().predict(test)` fits and predicts.
+Write `held_out_predictions(data, formulas, fold)`. `formulas` holds each model's formula under the
+model's name, and `fold` holds each row's fold label. Use the same folds for every model. Return a table
+with a column for each model and a row for each row of `data`, in the same order.
 
-Return a DataFrame with a column for each model and a row for each row of `data`, in the same order.
-The rows' index may be shuffled or have gaps.
+The first case is the chapter's example, with its very data and folds.
 
-The first case is the chapter's example, with the same data and folds as R gives.
+In Python, `data` and the result are DataFrames, `formulas` is a dict, and `fold` is a NumPy array whose
+labels need not start at 0. The table's index may be shuffled or have gaps. `smf.ols(formula,
+train).fit().predict(test)` fits and predicts.
 """
 
 from collections.abc import Iterator
@@ -114,8 +115,8 @@ def leaves_folds_blank(attempt: Attempt) -> bool:
 def assumes_the_labels(data: Frame, formulas: dict[str, str], fold: Array, first: int, blank: float) -> Any:
     """A fold is never predicted
 
-    That fold's rows still hold the NaN or 0 that you started with. Your loop assumes what the labels are, but
-    they may run from 0 or from 1, and there may be any number of them.
+    That fold's rows still hold the 0 or the missing value that you started with. Your loop assumes what the
+    labels are, but they may start anywhere, and there may be any number of them.
 
     Loop over the labels that are really there: `for j in np.unique(fold)`.
     """
@@ -162,14 +163,12 @@ def matches_the_chapter(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot(
-    "Your held-out predictions against the observed values. On the dashed line they would be exact."
-)
+@exercise.plot("Your predictions against the observed values. On the dashed line they would be exact.")
 def against_observed(axes: plots.Axes, attempt: Attempt) -> None:
     plots.against_observed(axes, attempt.case.data["y"].to_numpy(), attempt.answer)
 
 
-@exercise.plot("The same predictions against x. They wobble because each fold has a fit of its own.")
+@exercise.plot("Your predictions against x. Held-out ones would wobble a little, with a fit for each fold.")
 def against_x(axes: plots.Axes, attempt: Attempt) -> None:
     data = attempt.case.data
     plots.points(axes, data["x"], data["y"], label="observed", marker=".", color="C3")

@@ -5,13 +5,16 @@ from data. Whatever is learnt from data, be it a mean, a scale or a choice of co
 training step. Learn it from the held-out rows too, and they are no longer unseen. That is *leakage*.
 
 Write `cv_with_imputation(data, outcome, predictors, fold)`. `outcome` names a column, and `predictors`
-is a list of columns that have missing values. `fold` is an array with each row's fold label. For each fold:
+names columns that have missing values. `fold` holds each row's fold label. For each fold:
 
 1. Work out each predictor's mean in the training part.
 2. Fill the gaps in *both* parts with those means.
 3. Fit least squares, with an intercept, to the training part, and predict the held-out part.
 
 Return the held-out predictions: one for each row of `data`, in the same order.
+
+In Python, `data` is a DataFrame with NaN in its gaps, `predictors` is a list, and `fold` is a NumPy array
+whose labels need not start at 0. Return an array, a list or a Series.
 """
 
 from collections.abc import Iterator
@@ -19,7 +22,18 @@ from typing import Any
 
 import numpy as np
 
-from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, PerRow, require, until_sound
+from checker.authoring import (
+    Array,
+    Attempt,
+    Case,
+    Exercise,
+    Frame,
+    Number,
+    Option,
+    PerRow,
+    require,
+    until_sound,
+)
 from exercises.kit import misconceptions, plots, probes
 from exercises.kit.drawing import Draw, course_folds
 from exercises.kit.fits import coefficients, rmse, stacked, with_intercept
@@ -114,8 +128,8 @@ def cases(seed: int) -> Iterator[Case]:
 def fills_once(data: Frame, outcome: str, predictors: list[str], fold: Array) -> Any:
     """The gaps are filled before the rows are split
 
-    These are the numbers you get from means of all the rows. The held-out rows helped to make those means, so
-    they have had a hand in their own predictions.
+    Your means are those of all the rows. The held-out rows helped to make them, and so have had a hand in
+    their own predictions.
 
     Move the filling into the loop, and take the means from `data[fold != j]` only.
     """
@@ -138,10 +152,10 @@ def fills_each_part_from_itself(data: Frame, outcome: str, predictors: list[str]
 def fits_whole_rows_only(data: Frame, outcome: str, predictors: list[str], fold: Array, whose: str) -> Any:
     """Training rows with a gap are dropped
 
-    One gap then costs the fit all the other values in that row. `dropna` does this, and so does a formula fit,
+    One gap then costs the fit all the other values in that row. A formula fit drops such rows by itself,
     without a word, when it is given a table with gaps.
 
-    Fill the training part too, and fit to the filled table.
+    Fill the training part too, and fit to the filled table, with no `dropna`.
     """
     return imputed_cv(data, outcome, predictors, fold, fills_test=whose, drops=True)
 
@@ -193,7 +207,9 @@ def gaps_have_a_price(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("Your held-out predictions. Those for rows with a gap are pulled towards the middle.")
+@exercise.plot(
+    "Your predictions, for whole rows and for rows with a gap. On the dashed line they would be exact."
+)
 def against_observed(axes: plots.Axes, attempt: Attempt) -> None:
     gap, prediction = has_gap(attempt.case), attempt.answer["prediction"]
     groups = {
@@ -201,3 +217,31 @@ def against_observed(axes: plots.Axes, attempt: Attempt) -> None:
         "row with a gap": np.where(gap, prediction, np.nan),
     }
     plots.against_observed(axes, attempt.case.data[attempt.case.outcome].to_numpy(), groups)
+
+
+exercise.question(
+    "You cross-validated a model of the study habits data, filling each fold's gaps with its training means. "
+    "Filling them once, before the split, would have moved your predictions only a little. What does that "
+    "show?",
+    Option(
+        "Filling first is no leak, since the means never look at the outcome.",
+        "The held-out rows still help to make the values that the fit learns from. That the outcome is unused "
+        "keeps the leak small, and does not remove it.",
+    ),
+    Option(
+        "Any preparation of the data can safely be done before the split.",
+        "A mean barely moves when a fold is left out. A step that uses the outcome, such as choosing columns, "
+        "can leak a great deal.",
+    ),
+    Option(
+        "The leak is small here, but filling still belongs inside each fold.",
+        "Yes. Whatever is learnt from data is part of the fitting, and only doing it inside the fold tests "
+        "the whole procedure.",
+        right=True,
+    ),
+    Option(
+        "Each held-out part had better be filled with means of its own rows.",
+        "A new case comes alone, with no others to take a mean from. It can be filled only with what the "
+        "training rows taught.",
+    ),
+)

@@ -4,14 +4,17 @@ Among many candidates, some will be correlated with the outcome by chance. Pick 
 and cross-validation will praise them, because the held-out rows helped to pick them. The search is part
 of the fitting, so it has to be done afresh in every fold, on the training part alone.
 
-Write `cv_with_screening(data, outcome, keep, fold)`. `outcome` names a column. Every other column is
-a numeric candidate, and there may be more columns than rows. `keep` is how many of them to use, and
-`fold` is an array with each row's fold label. For each fold:
+Write `cv_with_screening(data, outcome, keep, fold)`. `outcome` names a column. Every other column is a
+numeric candidate, and there may be more columns than rows. `keep` is how many of them to use, and `fold`
+holds each row's fold label. For each fold:
 
 1. In the training part, find the `keep` columns with the largest *absolute* correlation with the outcome.
 2. Fit least squares, with an intercept, on those columns, and predict the held-out part.
 
 Return the held-out predictions: one for each row of `data`, in the same order.
+
+In Python, `data` is a DataFrame, and `fold` is a NumPy array whose labels need not start at 0. Return an
+array, a list or a Series.
 """
 
 from collections.abc import Iterator
@@ -19,7 +22,18 @@ from typing import Any
 
 import numpy as np
 
-from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, PerRow, require, until_sound
+from checker.authoring import (
+    Array,
+    Attempt,
+    Case,
+    Exercise,
+    Frame,
+    Number,
+    Option,
+    PerRow,
+    require,
+    until_sound,
+)
 from exercises.kit import misconceptions, plots, probes, ranking
 from exercises.kit.drawing import Draw, rearranged
 from exercises.kit.fits import coefficients, correlations, rmse, stacked, with_intercept
@@ -30,6 +44,19 @@ HINTS = [
     "`train.drop(columns=outcome).corrwith(train[outcome])` gives every candidate's correlation at once.",
     '`chosen = correlations.abs().nlargest(keep).index`. Then fit `f"{outcome} ~ " + " + ".join(chosen)` to '
     "`train`, and store its predictions in `prediction[fold == j]`.",
+    """Here is the outline. Put something in place of each `___`.
+
+```python
+def cv_with_screening(data, outcome, keep, fold):
+    prediction = np.zeros(len(data))
+    for j in np.unique(fold):
+        train = ___
+        correlations = ___.drop(columns=outcome).corrwith(___[outcome])
+        chosen = ___.nlargest(keep).index
+        fit = smf.ols(outcome + " ~ " + " + ".join(chosen), ___).fit()
+        prediction[fold == j] = fit.predict(___)
+    return prediction
+```""",
 ]
 
 exercise = Exercise(returns=PerRow("prediction", Number()), study="screening")
@@ -175,3 +202,30 @@ def noise_cannot_be_predicted(attempt: Attempt) -> str:
 @exercise.plot("Errors on pure noise. Nothing honest can be expected to beat guessing the mean.")
 def three_errors(axes: plots.Axes, attempt: Attempt) -> None:
     plots.side_by_side(axes, "RMSE", {"": errors(attempt.case, attempt.answer["prediction"])})
+
+
+exercise.question(
+    "On 60 columns of pure noise, you chose the best five inside each fold, and your cross-validated RMSE is "
+    "worse than that of always guessing the mean. Choosing the five before the split beats guessing. Which "
+    "should you report?",
+    Option(
+        "Mine: the other lets the held-out rows help to choose the columns.",
+        "Yes. Noise cannot be predicted, so chance slopes only add error. The smaller figure would not hold "
+        "on new rows.",
+        right=True,
+    ),
+    Option(
+        "The other: a right method could never do worse than guessing does.",
+        "It can. Slopes that are fitted to noise add error of their own, and an honest estimate shows that.",
+    ),
+    Option(
+        "The other: it refits the slopes in every fold, so nothing can leak.",
+        "The columns were chosen because they suit all the rows, the held-out ones too. Refitting their "
+        "slopes does not undo that.",
+    ),
+    Option(
+        "The other: it uses more rows to find the columns that really matter.",
+        "No column matters here. With every row in the search, none is left over to show that the finds are "
+        "chance.",
+    ),
+)

@@ -4,16 +4,20 @@ Cross-validate several models and pick the best, and the winning score is optimi
 partly just lucky on those folds. To say how well *picking and then fitting* predicts, you need rows that
 had no say in the pick. An untouched test set will do, and so will *nested* cross-validation.
 
-Write `nested_cv(data, formulas, fold)`. `formulas` is a dict from a model's name to its formula, and
-`fold` is an array with each row's fold label. For each *outer* fold:
+Write `nested_cv(data, formulas, fold)`. `formulas` holds each model's formula under the model's name, and
+`fold` holds each row's fold label. For each *outer* fold:
 
 1. Set its rows aside.
 2. On the remaining rows, cross-validate every model, using their own labels as the *inner* folds.
 3. Choose the model with the lowest MSE, pooled or averaged over the inner folds. Fit it to all the
    remaining rows, and predict the outer fold.
 
-Return a DataFrame with a row for each row of `data`, in the same order, and the columns `chosen` (the
-name of the model that predicted it) and `prediction`.
+Return a table with a row for each row of `data`, in the same order, and the columns `chosen` (the name of
+the model that predicted it) and `prediction`.
+
+In Python, `data` and the result are DataFrames, `formulas` is a dict, and `fold` is a NumPy array whose
+labels need not start at 0. Your `better_predictor` from exercise 7 can make the inner choice: put `from
+exercise_07 import better_predictor` at the top of your file.
 """
 
 from collections.abc import Callable, Iterator
@@ -30,6 +34,7 @@ from checker.authoring import (
     Frame,
     Name,
     Number,
+    Option,
     PerRowTable,
     require,
     until_sound,
@@ -44,6 +49,27 @@ HINTS = [
     "For outer fold `j`, give the helper `data[fold != j]` and `fold[fold != j]`, so that it never sees fold `j`.",
     "Keep the scores in a dict, and take `best = min(scores, key=scores.get)`. Fit `formulas[best]` to "
     "`data[fold != j]`, and fill `chosen[fold == j]` and `prediction[fold == j]`.",
+    """Here is the outline. Put something in place of each `___`.
+
+```python
+def cv_mse(data, formula, fold):
+    prediction = np.zeros(len(data))
+    for j in np.unique(fold):
+        prediction[fold == j] = smf.ols(formula, ___).fit().predict(___)
+    errors = data[formula.split("~")[0].strip()] - prediction
+    return ___
+
+
+def nested_cv(data, formulas, fold):
+    result = pd.DataFrame({"chosen": "", "prediction": np.nan}, index=data.index)
+    for j in np.unique(fold):
+        train, test = data[fold != j], data[fold == j]
+        scores = {name: cv_mse(___, formula, ___) for name, formula in formulas.items()}
+        best = ___(scores, key=scores.get)
+        result.loc[fold == j, "chosen"] = best
+        result.loc[fold == j, "prediction"] = smf.ols(___, ___).fit().predict(___)
+    return result
+```""",
 ]
 
 exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()), practice_seed=7, study="winner")
@@ -145,8 +171,8 @@ def cases(seed: int) -> Iterator[Case]:
 def chooses_once(data: Frame, formulas: dict[str, str], fold: Array, score: Score) -> Any:
     """One model is chosen, using every fold
 
-    This is plain cross-validation of the winner. Each outer fold helped to pick the model that predicts it, so
-    the winner's luck is still in the result.
+    Each outer fold helped to pick the model that predicts it, so the luck of the winner is still in the
+    result.
 
     Choose inside the outer loop, from `data[fold != j]` alone. The choice may differ from fold to fold.
     """
@@ -157,8 +183,8 @@ def chooses_once(data: Frame, formulas: dict[str, str], fold: Array, score: Scor
 def peeks(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     """The outer fold chooses its own model
 
-    You try every model on the outer fold and keep the one that did best there. That takes knowing the answers,
-    which nobody does for a new case, so the result is better than any real procedure could be.
+    You try every model on the outer fold, and choose by how each did there. That takes knowing the answers,
+    which nobody does for a new case, so no real procedure could do the same.
 
     Score the models by an inner cross-validation of the training rows. Use the outer fold once, at the end.
     """
@@ -169,8 +195,7 @@ def peeks(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
 def trusts_the_fit(data: Frame, formulas: dict[str, str], fold: Array) -> Any:
     """The choice goes by the training fit
 
-    The outer fold is rightly set aside, but the models are then compared on the rows they were fitted to, and
-    that contest favours the largest.
+    The models are compared on the rows that they were fitted to, and that contest favours the largest.
 
     Add the inner loop: hold out each remaining fold in turn, and compare the errors on those.
     """
@@ -197,6 +222,11 @@ def scores_carelessly(data: Frame, formulas: dict[str, str], fold: Array, score:
     return nested(data, formulas, fold, score)
 
 
+@exercise.also_wrong(place=[0, -1])
+def predicts_with_one_model(data: Frame, formulas: dict[str, str], fold: Array, place: int) -> Any:
+    return {"prediction": nested(data, dict([list(formulas.items())[place]]), fold)["prediction"]}
+
+
 @exercise.clue
 def leaks(attempt: Attempt) -> str | None:
     case = attempt.case
@@ -214,7 +244,34 @@ def choosing_has_a_cost(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("Each model's plain cross-validated error, and your nested error for choosing among them.")
+@exercise.plot("Each model's plain cross-validated error, and the error of your predictions.")
 def cost_of_choosing(axes: plots.Axes, attempt: Attempt) -> None:
     errors = plain_errors(attempt.case) | {"yours": nested_error(attempt.case, attempt.answer)}
     plots.side_by_side(axes, "RMSE", {"": errors})
+
+
+exercise.question(
+    "Among three close models, your nested cross-validation chose different ones in different outer folds. "
+    "Its RMSE is larger than the plain cross-validated RMSE of the best model. What does your RMSE estimate?",
+    Option(
+        "The error of the one model that most of my outer folds have chosen.",
+        "Some rows were predicted by other models. The figure belongs to the rule for choosing, and to no one "
+        "formula.",
+    ),
+    Option(
+        "Nothing of use, since my outer folds disagree on the best model.",
+        "Close models trade places from sample to sample. That risk is part of choosing, and is just what the "
+        "nested error includes.",
+    ),
+    Option(
+        "The winner's error, overstated because each fit has fewer rows.",
+        "The outer fits have as many rows as those of plain cross-validation. The winner's own score is the "
+        "biased one: it was picked for being low.",
+    ),
+    Option(
+        "The error of choosing by validation and then fitting, on new rows.",
+        "Yes. No outer fold had a say in its own choice, so the figure covers the choosing as well as the "
+        "fitting.",
+        right=True,
+    ),
+)

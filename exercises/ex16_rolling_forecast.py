@@ -7,10 +7,13 @@ small, and no number of rows makes up for it. So test on *later* periods.
 Write `rolling_forecast(data, formula, time, warmup)`. The column named by `time` holds each row's period,
 a whole number. A period has several rows, the numbers may have gaps, and the rows may be in any order.
 
-- Rows of the `warmup` earliest periods get `np.nan`, for there is too little to learn from yet.
+- Rows of the `warmup` earliest periods get a missing value, for there is too little to learn from yet.
 - Each later period is predicted from a new fit of `formula` to all the strictly earlier periods.
 
 Return one value for each row of `data`, in the same order.
+
+In Python, `data` is a DataFrame. `smf.ols(formula, train).fit().predict(test)` fits and predicts. Return
+an array, a list or a Series, with `np.nan` for the rows of the warm-up.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,7 +22,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.authoring import Array, Attempt, Case, Exercise, Frame, Number, PerRow, require, until_sound
+from checker.authoring import (
+    Array,
+    Attempt,
+    Case,
+    Exercise,
+    Frame,
+    Number,
+    Option,
+    PerRow,
+    require,
+    until_sound,
+)
 from exercises.kit import misconceptions, plots, probes
 from exercises.kit.drawing import Draw, course_folds
 from exercises.kit.fits import coefficients, cv_errors, matrices, observed, outcome_of, rmse, stacked
@@ -30,6 +44,17 @@ HINTS = [
     "Start from `np.full(len(data), np.nan)`, and loop over the sorted periods from place `warmup` on.",
     "With `period = data[time].to_numpy()`, fit to `data[period < now]` and store the predictions for "
     "`data[period == now]` in `prediction[period == now]`.",
+    """Here is the outline. Put something in place of each `___`.
+
+```python
+def rolling_forecast(data, formula, time, warmup):
+    period = data[time].to_numpy()
+    prediction = np.full(len(data), ___)
+    for now in np.unique(period)[___:]:
+        fit = smf.ols(formula, data[___]).fit()
+        prediction[period == now] = fit.predict(data[___])
+    return prediction
+```""",
 ]
 
 exercise = Exercise(returns=PerRow("prediction", Number()), study="forward-folds")
@@ -123,10 +148,11 @@ def trains_up_to_now(data: Frame, formula: str, time: str, warmup: int) -> Any:
 def trusts_the_row_order(data: Frame, formula: str, time: str, warmup: int, sorts: str) -> Any:
     """Periods are taken in the order of the rows
 
-    Your answer is right when the table is sorted by time. `.unique()` lists the periods as they first appear,
-    so in any other table you take later periods for earlier ones.
+    You take the periods as they first appear. That works in a table that is sorted by time, but in any other
+    you take later periods for earlier ones.
 
-    Sort the periods: `np.unique(data[time])` or `sorted(data[time].unique())`.
+    Sort the periods: `np.unique(data[time])` or `sorted(data[time].unique())`. By itself, `.unique()` does
+    not sort.
     """
     return rolling(data, formula, time, warmup, sorts=sorts)
 
@@ -135,8 +161,8 @@ def trusts_the_row_order(data: Frame, formula: str, time: str, warmup: int, sort
 def fits_the_warmup_once(data: Frame, formula: str, time: str, warmup: int) -> Any:
     """The model is fitted once, to the warm-up
 
-    Nothing leaks, but the later forecasts ignore all that has happened since, and so come out worse than those
-    of a forecaster who keeps up.
+    The later forecasts ignore all that has happened since, and so tend to come out worse than those of a
+    forecaster who keeps up.
 
     Move the fit into the loop, so that each period is predicted from everything before it.
     """
@@ -158,7 +184,7 @@ def misplaces_the_warmup(attempt: Attempt) -> str | None:
     theirs, right = (np.isnan(answer["prediction"]).sum() for answer in (attempt.answer, attempt.expected))
     if theirs == right:
         return None
-    return f"A clue: {theirs} of your values are NaN, and the {attempt.case.warmup} warm-up periods have {right} rows."
+    return f"A clue: {theirs} of your values are missing, and the warm-up has {right} rows."
 
 
 @exercise.clue
@@ -180,9 +206,37 @@ def the_future_is_harder(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("Weekly sales and your forecasts. A model of the past lags behind the drift.")
+@exercise.plot(
+    "Weekly sales and your forecasts. When sales drift, a model of the past alone must lag behind."
+)
 def over_time(axes: plots.Axes, attempt: Attempt) -> None:
     data = attempt.case.data
     plots.points(axes, data["period"], data["sales"], label="observed")
     plots.points(axes, data["period"], attempt.answer["prediction"], 1, "your forecast")
     axes.set(xlabel="Week", ylabel="Sales")
+
+
+exercise.question(
+    "Weekly sales drift upwards. Your forecasts, each from earlier weeks alone, have a much larger RMSE than "
+    "random folds give for the same rows. Which figure says how next week's forecast will do?",
+    Option(
+        "That of random folds, since a shuffle makes any test a fair one.",
+        "A shuffle is fair only if new cases are like a random draw from the old. Next week lies beyond all "
+        "of them.",
+    ),
+    Option(
+        "That of random folds, since each of their fits has more rows.",
+        "Many of those rows come from later weeks, which no forecaster will have. That is what flatters the "
+        "error.",
+    ),
+    Option(
+        "Mine, since next week's forecast will have only the past too.",
+        "Yes. A validation should copy the way that the model will be used.",
+        right=True,
+    ),
+    Option(
+        "Either, since the two would agree with more rows in each week.",
+        "More rows in each week do not bring the future any nearer. Random folds would still see where the "
+        "sales were heading.",
+    ),
+)

@@ -9,13 +9,16 @@ model for `y`. To turn a density for `log(y)` into one for `y`, multiply it by `
 the logarithm. Over all the rows, the log-likelihood therefore falls by `sum(log(y))`.
 
 Write `comparable_aic(data, outcome, predictors)`. `outcome` names a positive column, and `predictors`
-is a list of names. Both models have an intercept. Return a dict with:
+names one or more others. Both models have an intercept. Return, by name:
 
 - `raw`: the AIC of the linear model for the outcome.
 - `log`: the AIC of the linear model for its natural logarithm, as a likelihood for the outcome itself.
 
-`fit.aic` is the full Gaussian AIC. R counts the variance as one more parameter, and so prints 2 more.
-Either count is right, if you use it for both.
+Use the full Gaussian likelihood, constants and all. Some software counts the variance as one more
+parameter, and so prints 2 more. Either count is right, if you use it for both.
+
+In Python, `data` is a DataFrame and `predictors` is a list. A statsmodels fit has the full Gaussian AIC
+as `fit.aic`. Return a dict.
 """
 
 from collections.abc import Iterator
@@ -24,7 +27,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.authoring import Attempt, Case, Exercise, Frame, Number, Record, require
+from checker.authoring import Attempt, Case, Exercise, Frame, Number, Option, Record, require
 from exercises.kit import plots
 from exercises.kit.drawing import Draw
 from exercises.kit.fits import aic, with_intercept
@@ -45,9 +48,13 @@ class Count:
 
 
 COUNTS = [
-    Count("You count parameters as statsmodels does. R's AIC is 2 higher, for both models.", 0),
     Count(
-        "You count the variance as a parameter, as R does. statsmodels' AIC is 2 lower, for both models.", 2
+        "You count parameters without the variance. With it, as some software has it, both AICs are 2 higher.",
+        0,
+    ),
+    Count(
+        "You count the variance as a parameter. Without it, as some software has it, both AICs are 2 lower.",
+        2,
     ),
 ]
 
@@ -99,7 +106,7 @@ def cases(seed: int) -> Iterator[Case]:
 def takes_it_as_printed(data: Frame, outcome: str, predictors: list[str], count: Count) -> Any:
     """The second AIC is still on the scale of log(y)
 
-    This is the number that the software prints. It differs from the first mostly because logarithms have other
+    You give it as the software prints it. It then differs from the first mostly because logarithms have other
     units: measure the outcome in cents, and the gap would change.
 
     The log-likelihood falls by `sum(log(y))`, so add twice that to the AIC.
@@ -164,7 +171,7 @@ def units_are_not_evidence(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("AICs for the rents. Only the two that are on the scale of rent can be compared.")
+@exercise.plot("AICs for the rents. Two AICs can be compared only if both are on the scale of rent.")
 def three_aics(axes: plots.Axes, attempt: Attempt) -> None:
     values = {
         "your raw": attempt.answer["raw"],
@@ -172,3 +179,28 @@ def three_aics(axes: plots.Axes, attempt: Attempt) -> None:
         "log, as printed": as_printed(attempt),
     }
     plots.side_by_side(axes, "AIC", {"": values})
+
+
+exercise.question(
+    "As printed, the AIC of a model for log(rent) is far below that of a model for rent. After your "
+    "correction the log model still has the lower AIC, but by much less. What can you conclude?",
+    Option(
+        "The log model is favoured, and the corrected gap is the evidence.",
+        "Yes. Only likelihoods for the same response can be compared. The rest of the printed gap was a "
+        "change of units.",
+        right=True,
+    ),
+    Option(
+        "The log model is favoured, and the printed gap says by how much.",
+        "Measure the rents in cents, and the printed gap changes while the models stay the same. So it cannot "
+        "be evidence.",
+    ),
+    Option(
+        "The log model is significantly better, since its AIC is the lower.",
+        "AIC ranks models by fit and size. It is not a test, and has no significance level.",
+    ),
+    Option(
+        "The predictors have a larger effect on log(rent) than on the rent.",
+        "AIC says nothing of the size of an effect. For that, look at the coefficients and their intervals.",
+    ),
+)

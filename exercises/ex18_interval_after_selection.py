@@ -5,14 +5,17 @@ strongest, and you have picked the one whose noise ran furthest your way, so its
 too often clear of zero. Cross-validating the predictions does not mend that. Splitting the rows does:
 explore with some, and estimate with the others.
 
-Write `interval_after_selection(data, outcome, explore)`. `outcome` names a column, and every other
-column is a numeric candidate. `explore` is an array of True and False, one for each row.
+Write `interval_after_selection(data, outcome, explore)`. `outcome` names a column, and every other column
+is a numeric candidate. `explore` says of each row whether it is for exploring.
 
 1. On the `explore` rows, choose the column with the largest absolute correlation with the outcome.
 2. On the *other* rows, regress the outcome on that one column, with an intercept.
 
-Return a dict with `chosen` (the column's name), and `ci_low` and `ci_high`: the 95% t interval of its
-slope, which `fit.conf_int()` gives.
+Return, by name, `chosen` (the column's name), and `ci_low` and `ci_high`: the 95% t interval of its
+slope.
+
+In Python, `data` is a DataFrame, and `explore` is a NumPy array of `True` and `False`. `fit.conf_int()`
+has a fit's intervals. Return a dict.
 """
 
 from collections.abc import Iterator
@@ -28,6 +31,7 @@ from checker.authoring import (
     Frame,
     Name,
     Number,
+    Option,
     Record,
     require,
     until_sound,
@@ -146,8 +150,8 @@ def reuses_the_first_part(data: Frame, outcome: str, explore: Array) -> Any:
 def estimates_on_everything(data: Frame, outcome: str, explore: Array) -> Any:
     """The interval uses the exploring rows too
 
-    The choice is made rightly, but the rows that made it are then let back in, and bring their luck with them.
-    The interval is narrower, and off centre.
+    The rows that made the choice are let back in, and bring their luck with them. The interval is narrower,
+    and off centre.
 
     Fit to `data[~explore]` only.
     """
@@ -203,3 +207,30 @@ def a_search_finds_something(attempt: Attempt) -> str:
 def two_intervals(axes: plots.Axes, attempt: Attempt) -> None:
     reused = both_on_all(**attempt.case.arguments)
     plots.intervals(axes, "Slope", {"same rows for both steps": span(reused), "yours": span(attempt.answer)})
+
+
+exercise.question(
+    "You chose the strongest of 40 columns of pure noise on half of the rows, and your 95% interval from the "
+    "other half includes zero. Choosing and estimating on all the rows gives an interval that excludes zero. "
+    "Why trust yours?",
+    Option(
+        "I should not: the other has twice the rows, so it is more reliable.",
+        "More rows make it narrower, but it sits around a slope that was picked for being large. Every true "
+        "slope here is zero.",
+    ),
+    Option(
+        "I should not: any 95% interval is right 95 times in a hundred.",
+        "That promise is for a model that was chosen beforehand. The strongest of 40 noise columns excludes "
+        "zero most of the time.",
+    ),
+    Option(
+        "An interval that includes zero proves that the true slope is zero.",
+        "It shows only that zero is among the slopes that these rows allow. Here we know the truth because "
+        "the data are simulated.",
+    ),
+    Option(
+        "My rows for estimating had no say in which column was chosen.",
+        "Yes. To those rows the model was chosen beforehand, so the interval keeps its promise.",
+        right=True,
+    ),
+)

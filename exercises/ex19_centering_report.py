@@ -8,13 +8,16 @@ no information.
 That holds only if you respect *hierarchy*, and keep the linear term beside the square. Without it, the
 curve is forced to turn at whatever you happen to call zero.
 
-Write `centering_report(data, outcome, predictor)`. Fit `outcome ~ x + I(x**2)` twice: once with `x` the
-predictor as it is, and once with `x` the predictor minus its mean. Return a DataFrame with the rows `raw`
+Write `centering_report(data, outcome, predictor)`. Regress the outcome on x and x², twice: once with x
+the predictor as it is, and once with x the predictor minus its mean. Return a table with the rows `raw`
 and `centered`, and the columns:
 
 - `intercept`: the fitted intercept.
-- `vif`: the VIF of the linear column, `1 / (1 - R²)` from regressing `x` on `x**2` with an intercept.
+- `vif`: the VIF of the linear column, `1 / (1 - R²)` from regressing x on x² with an intercept.
 - `r2`: the R² of the quadratic fit.
+
+In Python, `data` is a DataFrame, and the quadratic's formula is `y ~ x + I(x**2)`. Return a DataFrame
+that is indexed by the two names.
 """
 
 from collections.abc import Iterator
@@ -101,8 +104,8 @@ def cases(seed: int) -> Iterator[Case]:
 def squares_too_soon(data: Frame, outcome: str, predictor: str) -> Any:
     """The square is taken before the centering
 
-    Shifting two columns does not change their correlation, so the VIF stays as large as it was. What helps is
-    that `(x - mean)**2` falls and then rises again, while `x` only rises.
+    Shifting two columns does not change their correlation, so it cannot lower the VIF. What helps is that the
+    squared distance from the mean falls and then rises again, while x only rises.
 
     Subtract the mean first, and square the result.
     """
@@ -139,7 +142,9 @@ def same_curve_other_words(attempt: Attempt) -> str:
     )
 
 
-@exercise.plot("One curve, and your two intercepts: its height at zero hours, and at the mean.")
+@exercise.plot(
+    "The fitted curve and your two intercepts, which should be its heights at zero hours and at the mean."
+)
 def one_curve(axes: plots.Axes, attempt: Attempt) -> None:
     x, y = (attempt.case.data[column].to_numpy() for column in ("study", "final"))
     plots.points(axes, x, y, marker=".", color="C3")

@@ -3,13 +3,16 @@
 When the outcome is 0 or 1, logistic regression predicts the *probability* `p` of a 1. It overfits like
 any other model, and is validated in the same way, with losses that suit probabilities:
 
-- the *Brier score*, `mean((y - p)**2)`;
+- the *Brier score*, the mean of `(y - p)²`;
 - the *log loss*, `-mean(y * log(p) + (1 - y) * log(1 - p))`, with natural logarithms. It is hard on
   predictions that are confident and wrong.
 
-Write `cv_logistic(data, formula, fold)`. `fold` is an array with each row's fold label. Predict each fold
-from a plain, unpenalised logistic regression on the other folds: `smf.logit(formula, train).fit(disp=0)`.
-Return a dict with the cross-validated `brier` and `log_loss`. Pool the rows, or average the folds' scores.
+Write `cv_logistic(data, formula, fold)`. `fold` holds each row's fold label. Predict each fold from a
+plain, unpenalised logistic regression on the other folds. Return, by name, the cross-validated `brier`
+and `log_loss`. Pool the rows, or average the folds' scores.
+
+In Python, `data` is a DataFrame, and `fold` is a NumPy array whose labels need not start at 0.
+`smf.logit(formula, train).fit(disp=0)` fits. Return a dict.
 """
 
 from collections.abc import Iterator
@@ -170,10 +173,11 @@ def predicts_zeros(data: Frame, formula: str, fold: Array, rule: Rule) -> Any:
 def shrinks(data: Frame, formula: str, fold: Array, rule: Rule, ridge: str) -> Any:
     """The coefficients are shrunk by a penalty
 
-    These are the numbers of scikit-learn's `LogisticRegression()`, which pulls the coefficients towards zero
-    unless told not to. That may predict well, but it is another model than the one asked for.
+    Your fits pull the coefficients towards zero. That may predict well, but it is another model than the one
+    asked for.
 
-    Use `LogisticRegression(C=1e10, max_iter=1000)`, or `smf.logit`.
+    `LogisticRegression()` does that unless it is told not to. Use `LogisticRegression(C=1e10,
+    max_iter=1000)`, or `smf.logit`.
     """
     return scores(data, formula, fold, rule, ridge=ridge)
 

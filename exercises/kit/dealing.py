@@ -48,7 +48,7 @@ def irreproducible(attempt: Attempt, labels_of: Labels, units: str) -> str | Non
     return f"two calls with the seed {attempt.case.seed} grouped the {units} differently."
 
 
-def can_show_a_shuffle(labels: "pd.Series[Any]") -> bool:
+def _can_show_a_shuffle(labels: "pd.Series[Any]") -> bool:
     """Units that are all together, or nearly all alone, are grouped alike however well they are shuffled."""
     sizes = labels.value_counts()
     return bool(len(sizes) <= len(labels) / 4 and sizes.iloc[1:].sum() >= 20)
@@ -66,9 +66,15 @@ def other_seeds(seed: int, deal: "pd.Series[Any]") -> list[int]:
     return [each for each in drawn if each != seed]
 
 
-def unshuffled(attempt: Attempt, labels_of: Labels, units: str) -> str | None:
+def ignores_seed(attempt: Attempt, labels_of: Labels) -> bool:
+    """Is there really no shuffle? Folds of the wrong size, or a shuffle with a slight lean, are other faults."""
+    return _can_show_a_shuffle(labels_of(attempt)) and bool(unshuffled(attempt, labels_of, "", lean=0.3))
+
+
+def unshuffled(attempt: Attempt, labels_of: Labels, units: str, lean: float = 0) -> str | None:
+    """Units may stay together by position this share of the way from chance to always."""
     own = labels_of(attempt)
-    if not can_show_a_shuffle(own):
+    if not _can_show_a_shuffle(own):
         return f"the {units} are nearly all together, or nearly all apart, so no shuffle can be seen."
     deals = {attempt.case.seed: own}
     deals |= {seed: labels_of(attempt.again(seed=seed)) for seed in other_seeds(attempt.case.seed, own)}
@@ -78,7 +84,7 @@ def unshuffled(attempt: Attempt, labels_of: Labels, units: str) -> str | None:
             return f"the seeds {one} and {other} put {how} {units} together."
     for ordered in (list(deals.values()), [deal.sort_index() for deal in deals.values()]):
         for lag in range(1, 13):
-            if found := _kept_together([deal.to_numpy() for deal in ordered], lag):
+            if found := _kept_together([deal.to_numpy() for deal in ordered], lag, lean):
                 which = "next to each other" if lag == 1 else f"{lag} places apart"
                 return f"{found[0]:.0%} of {units} {which} stay together, where chance gives {found[1]:.0%}."
     return None
@@ -98,11 +104,13 @@ def _likeness(first: Array, second: Array) -> float:
     return float(np.corrcoef(a, b)[0, 1]) if a.std() and b.std() else 0
 
 
-def _kept_together(deals: list[Array], lag: int) -> tuple[float, float] | None:
+def _kept_together(deals: list[Array], lag: int, lean: float) -> tuple[float, float] | None:
     """How often units `lag` apart share a fold, and how often they should, if the gap is beyond chance."""
     if min(map(len, deals)) <= lag:
         return None
     together = np.concatenate([deal[lag:] == deal[:-lag] for deal in deals])
     chance = float(np.mean([np.sum((np.bincount(pd.factorize(deal)[0]) / len(deal)) ** 2) for deal in deals]))
-    beyond = together.mean() > chance + 7 * np.sqrt(chance * (1 - chance) / len(together))
+    beyond = together.mean() > chance + max(
+        7 * np.sqrt(chance * (1 - chance) / len(together)), lean * (1 - chance)
+    )
     return (float(together.mean()), chance) if beyond else None

@@ -8,8 +8,8 @@ NO_HOLDOUT = Misconception(
     "no-holdout",
     """The model has seen the rows that it predicts
 
-    These are the numbers you get from a fit to all the rows. Each held-out row then helped to choose the
-    coefficients that predict it, so this is a training error under another name.
+    Your result comes from a fit to all the rows. Each held-out row then helped to choose the coefficients
+    that predict it, so its error is a training error under another name.
 
     Look at the table that you pass to the fit. It should hold the training rows only, and inside a loop over
     folds it should be a different table each time round.
@@ -20,8 +20,8 @@ TRAINS_ON_FOLD = Misconception(
     "trains-on-fold",
     """Each fold is predicted from a fit to itself
 
-    These are the numbers you get by fitting to the held-out fold alone and scoring it there. A small fit can
-    hug its own few rows, so the error looks even smaller than the training error.
+    Your result comes from fitting to the held-out fold alone, and scoring it there. A small fit can hug its
+    own few rows, so the error looks even smaller than the training error.
 
     Fit to the rows outside the fold (`fold != j`), and predict the rows inside it (`fold == j`).
     """,
@@ -40,10 +40,10 @@ REFIT_ON_TEST = Misconception(
 )
 ROW_ORDER = Misconception(
     "row-order",
-    """The right values are on the wrong rows
+    """The values are on the wrong rows
 
-    Every value is right, but they are in another order than the rows of `data`. That happens when each fold's
-    results are joined end to end: the first value is then the first fold's, whichever row came first.
+    Your values are in another order than the rows of `data`. That happens when each fold's results are joined
+    end to end: the first value is then the first fold's, whichever row came first.
 
     Make an array with a place for each row, and fill in each fold's places, as in `values[fold == j] = ...`.
     """,
@@ -62,7 +62,7 @@ RESIDUAL_DF = Misconception(
     "residual-df",
     """The training RMSE divides by n - p
 
-    Your number is the residual standard error of a regression summary, which corrects for the p coefficients.
+    You divide as the residual standard error of a regression summary does, to correct for the p coefficients.
     A held-out RMSE has no such correction, so the two can be compared only if both divide by the rows scored.
 
     Use `np.sqrt(np.mean(fit.resid**2))` in place of `fit.scale` or `fit.mse_resid`.
@@ -72,8 +72,8 @@ OWN_FOLDS = Misconception(
     "own-folds",
     """These are not the folds that you were given
 
-    Your numbers are those of cross-validation on some other folds. Errors move from one set of folds to the
-    next, so models can be compared fairly, and a result repeated, only on the same ones.
+    Your function splits the rows in a way of its own. Errors move from one set of folds to the next, so
+    models can be compared fairly, and a result repeated, only on the same ones.
 
     Deal no folds yourself. For each `j` in `np.unique(fold)`, hold out the rows where `fold == j`.
     """,
@@ -92,10 +92,11 @@ NOT_REPRODUCIBLE = Misconception(
     "not-reproducible",
     """The same seed gives two results
 
-    Some of your randomness does not come from `seed`, so nobody could repeat your result, and two models would
-    be scored on different rows. `np.random.seed` does not reach `default_rng()` or the `random` module.
+    Some of your randomness does not come from `seed`, so nobody could repeat your result, and two models
+    would be scored on different rows.
 
     Inside the function, make `rng = np.random.default_rng(seed)`, and draw everything from that `rng`.
+    `np.random.seed` does not reach `default_rng()` or the `random` module.
     """,
 )
 UNBALANCED_FOLDS = Misconception(
@@ -132,7 +133,8 @@ PICKS_LARGEST_ERROR = Misconception(
     "picks-largest-error",
     """You pick the model with the largest error
 
-    Your choice is the worst predictor each time. More is better for R², but an error should be small.
+    Your choice is the model with the worst score each time. More is better for R², but an error should be
+    small.
 
     Use `min`, `argmin` or `idxmin`. If the scores come from scikit-learn, mind that its `neg_` scores have had
     their sign turned round.

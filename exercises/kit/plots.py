@@ -23,7 +23,7 @@ def against_observed(axes: Axes, observed: Array, predictions: Mapping[str, Arra
     axes.axline((observed.mean(),) * 2, slope=1, color="C3", linestyle="--", linewidth=1)
     for series, (name, values) in enumerate(predictions.items()):
         points(axes, observed, values, series, name if len(predictions) > 1 else None)
-    axes.set(xlabel="Observed", ylabel="Your held-out prediction")
+    axes.set(xlabel="Observed", ylabel="Your prediction")
 
 
 def side_by_side(axes: Axes, ylabel: str, series: Mapping[str, Mapping[str, float]]) -> None:

@@ -1,5 +1,6 @@
 """Rules for folds of whole subjects. Each says what is wrong with an attempt's `fold`, or else nothing."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -59,19 +60,22 @@ def uneven(attempt: Attempt) -> str | None:
 
 
 def irreproducible(attempt: Attempt) -> str | None:
-    return dealing.irreproducible(attempt, folds, "subjects")
+    return dealing.irreproducible(_quick(attempt), folds, "subjects")
 
 
 def unshuffled(attempt: Attempt) -> str | None:
-    # Only the deal is looked at, so the further calls may as well be quick ones.
-    response, terms = attempt.case.formula.split("~")
-    quick = attempt.case.but(formula=f"{response}~ {terms.split('+')[1].strip()}")
-    same_deal = Attempt(quick, attempt.answer, attempt.call, attempt.same)
-    return None if _is_fold_by_fold(attempt) else dealing.unshuffled(same_deal, folds, "subjects")
+    return None if _is_fold_by_fold(attempt) else dealing.unshuffled(_quick(attempt), folds, "subjects")
 
 
-def are_in_real_folds(attempt: Attempt) -> bool:
-    return attempt.case.name != MANY or dealing.can_show_a_shuffle(folds(attempt))
+def have_no_shuffle(attempt: Attempt) -> bool:
+    return attempt.case.name != MANY or dealing.ignores_seed(_quick(attempt), folds)
+
+
+def _quick(attempt: Attempt) -> Attempt:
+    """Where only the deal is looked at, further calls may as well have a model that is quick to fit."""
+    outcome = outcome_of(attempt.case.formula)
+    predictor = attempt.case.data.drop(columns=outcome).select_dtypes(float).columns[0]
+    return dataclasses.replace(attempt, case=attempt.case.but(formula=f"{outcome} ~ {predictor}"))
 
 
 def _is_fold_by_fold(attempt: Attempt) -> bool:
