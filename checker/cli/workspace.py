@@ -30,7 +30,7 @@ def init(
     from checker.workspace.folder import Workspace, find_workspace
     from checker.workspace.overview import as_typed, next_step
     from checker.workspace.settings import SETTINGS_FILE
-    from checker.workspace.setup import complete_workspace
+    from checker.workspace.setup import complete_workspace, first_steps
     from checker.workspace.site import write_pages
     from checker.workspace.standing import standings, up_next
 
@@ -52,7 +52,11 @@ def init(
         parts = [f"There is a workspace in {place} already. Files added: {len(written)}. None was changed."]
     if place != "this folder":
         parts.append(f"Go there first: `cd {as_typed(folder)}`")
-    say("\n\n".join([*parts, next_step(up_next(standings(workspace)), lambda file: file.name)]))
+    if is_new:
+        parts.append(first_steps(workspace).partition("\n\n")[0])
+    else:
+        parts.append(next_step(up_next(standings(workspace)), lambda file: file.name))
+    say("\n\n".join(parts))
     return 0
 
 

@@ -17,7 +17,7 @@ from checker.workspace.work import files_of, language_of
 README = """\
 # Your Heldout workspace
 {owner}
-Each exercise is one file, such as `{file}`. It holds the task and a function for you to write.
+Each exercise is one file, which holds the task and a function for you to write.
 
 {steps}
 
@@ -162,12 +162,15 @@ def _pack_name(pack: Pack, root: Path) -> str:
     return f"./{folder.relative_to(root).as_posix()}" if folder.is_relative_to(root) else pack.name
 
 
-def _readme(workspace: Workspace) -> str:
+def first_steps(workspace: Workspace) -> str:
     first = workspace.tasks[0]
-    names = {"file": workspace.file(first).name, "number": first.number}
-    owner = f"\nThis copy, with its own data, is for `{workspace.student}`.\n" if workspace.student else ""
     steps = workspace.language.first_steps(notebook=workspace.settings.notebook)
-    return README.format(owner=owner, steps=steps.format(**names), **names)
+    return steps.format(file=workspace.file(first).name, number=first.number)
+
+
+def _readme(workspace: Workspace) -> str:
+    owner = f"\nThis copy, with its own data, is for `{workspace.student}`.\n" if workspace.student else ""
+    return README.format(owner=owner, steps=first_steps(workspace), number=workspace.tasks[0].number)
 
 
 def _as_csv(data: Frame) -> str:

@@ -1,12 +1,11 @@
 """The feedback page in a real browser: offline, on a phone, in light and dark."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 
 from checker.render.feedback import feedback_page
+from tests import browsers
 
 ROW_WISE = Path(__file__).parents[2] / "corpus/03/wrong--row-wise-folds--a.py"
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
@@ -14,14 +13,8 @@ MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    with browsers.chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
