@@ -8,6 +8,7 @@ from checker.report import Place, Report
 
 MOST_LINES = 300
 MOST_CHARACTERS = 300
+DEEPEST = 16
 NEARBY = 40  # Lines on either side of a place, in a very long block.
 
 
@@ -17,6 +18,11 @@ class Line:
     text: str
     is_marked: bool
     follows_gap: bool
+
+    @property
+    def indent(self) -> int:
+        text = self.text.expandtabs(4)
+        return min(len(text) - len(text.lstrip()), DEEPEST)
 
 
 @dataclass(frozen=True)
