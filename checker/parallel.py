@@ -17,7 +17,8 @@ MOST_PROCESSES = 61  # Windows can wait for no more.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 RUN_FOLDER = "heldout-run-"
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 Job = Callable[[Any], Any]
 _job: Job  # Of this process, if it is one of a pool's.
 

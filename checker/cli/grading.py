@@ -1,4 +1,4 @@
-"""`check grade`: grade a class."""
+"""`check grade` and `check mark`: grade a class."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +9,7 @@ import click
 from checker.cli.exercise import pack_option, timeout_option
 
 if TYPE_CHECKING:
-    from checker.grading.run import Assignment
+    from checker.grading.assignment import Assignment
 
 PATH = click.Path(path_type=Path)
 CHECKER_FAULT = 3
@@ -39,25 +39,14 @@ def assignment_options(command: Callable[..., int]) -> Callable[..., int]:
     return command
 
 
-def read_assignment(
-    variants: Path | None,
-    exercises: str | None,
-    points: Path | None,
-    pack: str | None,
-    timeout: float,
-    trust_submissions: bool,
-    *,
-    explanations: bool,
-) -> "Assignment":
-    from checker.grading.points import assign
-    from checker.grading.run import Assignment
-    from checker.packs.pack import find_pack
-    from checker.variants.course import open_course
+def read_assignment(**options: Any) -> "Assignment":
+    """One that has no results folder."""
+    from checker.grading.assignment import Options, settle
+    from checker.grading.records import Records
+    from checker.storage import temporary_folder
 
-    course = open_course(variants) if variants else None
-    found = find_pack(pack or (course.pack if course else None))
-    assigned = assign(found, exercises, course.exercises if course else [], points, explanations=explanations)
-    return Assignment(found, assigned, course, timeout, trust_submissions)
+    with temporary_folder() as empty:
+        return settle(Options(**options), Records(empty))
 
 
 @click.command()
@@ -65,34 +54,88 @@ def read_assignment(
 @click.option("--out", required=True, metavar="DIR", type=PATH, help="The folder for grades and pages.")
 @click.option("--roster", metavar="FILE", type=PATH, help="Who is in the class, if there are no variants.")
 @assignment_options
+@click.option("--drop", metavar="LIST", help="Take these exercises out of the assignment.")
 @click.option(
-    "--no-explanations", is_flag=True, help="Give explanations no points, so that none awaits marking."
+    "--explanations/--no-explanations",
+    default=None,
+    help="Whether explanations earn points, and so await your marks. At first they do.",
+)
+@click.option("--due", metavar="TIME", help='The deadline in your time zone, such as "2027-03-01 23:59".')
+@click.option(
+    "--sandbox",
+    type=click.Choice(["landlock", "container"]),
+    help="How students' code is confined. By default Landlock on Linux, and a container elsewhere.",
+)
+@click.option(
+    "--image", metavar="IMAGE", help="A container image of your own, in place of the one that Heldout builds."
 )
 @click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="How many to grade at once. By default, one a core."
 )
+@click.pass_context
 def grade(
-    submissions: Path, out: Path, roster: Path | None, no_explanations: bool, jobs: int | None, **options: Any
+    context: click.Context,
+    submissions: Path,
+    out: Path,
+    roster: Path | None,
+    jobs: int | None,
+    **options: Any,
 ) -> int:
     """Grade a class. SUBMISSIONS is a folder, or the zip from your LMS.
 
     Run it again to resume, to grade late work or to take in marks that you have typed.
-    Only what has changed is graded again.
+    The results folder remembers your options, and only what has changed is graded again.
     """
+    from checker.grading.assignment import Options
     from checker.grading.run import grade_class
     from checker.grading.summary import show_summary
-    from checker.lms.roster import read_roster
     from checker.parallel import usable_cores
     from checker.render.summaries import progress_bar
 
-    assignment = read_assignment(**options, explanations=not no_explanations)
-    students = read_roster(roster) if roster else None
+    if context.get_parameter_source("timeout") is click.core.ParameterSource.DEFAULT:
+        del options["timeout"]
     with progress_bar("Grading") as show_progress:
         overview, new = grade_class(
-            submissions, out, assignment, students, jobs or usable_cores(), show_progress
+            submissions, out, Options(**options), roster, jobs or usable_cores(), show_progress
         )
     show_summary(overview, new, out)
     return CHECKER_FAULT if overview.faults else 0
 
 
-COMMANDS: list[click.Command] = [grade]
+@click.command()
+@click.argument("results", type=PATH)
+@click.option("--hide-names", is_flag=True, help="Begin with the students' names hidden.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default, any that is free."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def mark(results: Path, hide_names: bool, port: int, no_browser: bool) -> int:
+    """Mark explanations and settle pending cases in your browser.
+
+    RESULTS is the folder that `check grade` wrote. The pages are served to this computer alone.
+    """
+    import contextlib
+    import threading
+    import webbrowser
+
+    from checker.grading.marking.server import serve
+    from checker.grading.marking.sitting import Sitting
+    from checker.grading.records import Records
+    from checker.grading.summary import changes, show_standing
+    from checker.parallel import tidy_when_killed
+    from checker.render.summaries import say
+
+    def announce(address: str) -> None:
+        say([f"Mark at {address}", "Each mark is saved at once. Press Ctrl+C when you have finished."])
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    sitting = Sitting(Records(results), hides_names=hide_names)
+    say(changes(sitting.write_up()))
+    with tidy_when_killed(), contextlib.suppress(KeyboardInterrupt):
+        serve(sitting, port, announce)
+    show_standing(sitting.write_up(), results)
+    return 0
+
+
+COMMANDS: list[click.Command] = [grade, mark]

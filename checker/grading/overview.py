@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from checker.grading.points import AssignedExercise
+from checker.grading.changes import Change
+from checker.grading.notes import doubt_on, doubts_on_total, solutions_opened
+from checker.grading.points import AssignedExercise, shown
 from checker.grading.records import Run
 from checker.grading.tally import Line, Tally
-from checker.grading.typed_marks import shown
 
 WRONG = ("failed", "error", "timeout")
 
@@ -16,7 +17,7 @@ WRONG = ("failed", "error", "timeout")
 class Person(NamedTuple):
     id: str
     name: str
-    page: str
+    file: str
 
 
 class Row(NamedTuple):
@@ -24,6 +25,7 @@ class Row(NamedTuple):
     cells: list[str]
     total: float | None
     pending: int
+    hours_late: float | None
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Outcomes:
     statuses: Counter[str] = field(default_factory=Counter)
     choices: Counter[str] = field(default_factory=Counter)
     points: list[float] = field(default_factory=list)
+    pending: int = 0
 
     @property
     def wrong(self) -> int:
@@ -42,7 +45,7 @@ class Outcomes:
     @property
     def mean(self) -> str:
         """Blank while most marks are pending, as the others are seldom typical."""
-        return shown(round(fmean(self.points), 1)) if 2 * len(self.points) > self.statuses.total() else ""
+        return shown(round(fmean(self.points), 1)) if len(self.points) > self.pending else ""
 
     @property
     def is_untouched(self) -> bool:
@@ -63,32 +66,50 @@ class Trouble:
 
 
 class Overview:
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, unread: list[str]) -> None:
+        self.run, self.unread = run, unread
         self.rows: list[Row] = []
         self.outcomes = {exercise.number: Outcomes(exercise) for exercise in run.exercises}
         self.troubles: dict[str, dict[str, Trouble]] = defaultdict(dict)
         self.problems: dict[str, list[tuple[Person, str]]] = defaultdict(list)
-        self.held: list[tuple[Person, int, str]] = []
+        self.held: list[tuple[Person, str]] = []
         self.overruled: list[Person] = []
+        self.saw_solution: list[tuple[Person, list[int]]] = []
+        self.untimed: list[Person] = []  # There is a deadline, and the LMS did not say when their work came.
+        self.changes: list[Change] = []
         self.unmarked = self.faults = 0
 
     def add(self, tally: Tally) -> None:
-        person = Person(tally.student.id, tally.student.name, tally.page)
-        self.rows.append(Row(person, [line.cell for line in tally.lines], tally.total, tally.pending))
-        if tally.arrival.problem:
-            self.problems[tally.arrival.problem].append((person, " ".join(tally.arrival.notes)))
+        person = Person(tally.student.id, tally.student.name, tally.file)
+        cells = [line.cell for line in tally.lines]
+        self.rows.append(Row(person, cells, tally.total, tally.pending, tally.hours_late))
+        if tally.problem:
+            reason = tally.attempt.fault if tally.attempt else " ".join(tally.arrival.notes)
+            self.problems[tally.problem].append((person, reason))
             return
         if tally.is_overruled:
             self.overruled.append(person)
+        if numbers := solutions_opened(tally):
+            self.saw_solution.append((person, numbers))
+        if self.run.settings.due and tally.hours_late is None:
+            self.untimed.append(person)
+        self.held += [(person, doubt) for doubt in doubts_on_total(tally)]
         for line in tally.lines:
             self._count(line)
             self._note_troubles(line, person)
             if line.is_pending and tally.pending:
                 self.faults += line.graded.is_fault
                 self.unmarked += line.parts.get("explanation", 0) is None
-                if line.graded.hold:
-                    self.held.append((person, line.exercise.number, line.graded.hold))
+                if doubt := doubt_on(line):
+                    self.held.append((person, f"Exercise {line.exercise.number}. {doubt}"))
+
+    @property
+    def people(self) -> dict[str, Person]:
+        return {row.person.id: row.person for row in self.rows}
+
+    @property
+    def late(self) -> list[Person]:
+        return [row.person for row in self.rows if row.hours_late]
 
     @property
     def submitted(self) -> int:
@@ -101,6 +122,7 @@ class Overview:
         outcomes = self.outcomes[line.exercise.number]
         outcomes.statuses[line.report["status"]] += 1
         outcomes.choices[(line.report["choice"] or {}).get("status", "")] += 1
+        outcomes.pending += line.is_pending
         if line.points is not None:
             outcomes.points.append(line.points)
 
@@ -111,9 +133,18 @@ class Overview:
             )
 
         report, finding, choice = line.report, line.report["finding"], line.report["choice"]
-        for mistake in report["mistakes"]:
-            note("mistakes", mistake, finding["headline"], f"`{mistake}`")
+        titles = report.get("mistake_titles") or [finding["headline"]]
+        for at, mistake in enumerate(report["mistakes"]):
+            note(
+                "mistakes",
+                mistake,
+                titles[at] if at < len(titles) else mistake.replace("-", " ").capitalize(),
+                "",
+            )
         if report["status"] in WRONG and not report["mistakes"]:
-            note("others", finding["headline"], finding["headline"], "")
+            slip = report.get("slip") or finding["headline"]
+            note("others", slip, slip, "")
         if choice and choice["status"] == "wrong":
-            note("choices", f"{line.exercise.number}{choice['letter']}", choice["option"], choice["question"])
+            note(
+                "choices", f"{line.exercise.number} {choice['option']}", choice["option"], choice["question"]
+            )

@@ -3,7 +3,7 @@
 import contextlib
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,9 @@ from checker.grading.records import Graded
 from checker.parallel import in_parallel
 
 
-def grade_all(queue: list[GradingJob], rules: Rules, jobs: int) -> Iterator[tuple[GradingJob, Graded]]:
+def grade_all(
+    queue: list[GradingJob], rules: Rules, jobs: int
+) -> Generator[tuple[GradingJob, Graded], None, None]:
     """Each job with its result, as soon as that is final."""
     waiting, alone = deque(queue if jobs > 1 else []), deque([] if jobs > 1 else queue)
     with temporary_folder() as workroom:

@@ -1,22 +1,28 @@
 """What the results folder remembers between runs, in `records`. The files beside it are written from these."""
 
-import json
-from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+import contextlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from checker.grading.points import AssignedExercise
-from checker.lms.roster import id_key
+from msgspec import Struct, field
+
+from checker.errors import InputError
+from checker.grading.deadline import Deadline
+from checker.grading.points import AssignedExercise, PointsFile
+from checker.lms.student import id_key
 from checker.report import Finding, Report
-from checker.storage import digest, load_versioned, only_one, save_versioned
+from checker.runner.launch import DEFAULT_TIMEOUT
+from checker.storage import DamagedRecord, Stored, digest, load_record, only_one, save_record
 
 RECORDS = "records"
 
 
-@dataclass(frozen=True)
-class Graded:
-    """One student's result for one exercise. `hold` says why a person must give the mark, if one must."""
+class Graded(Stored):
+    """One attempt's result for one exercise. `hold` says why a person must give the mark, if one must."""
 
     report: dict[str, Any]
     feedback: str = ""
@@ -25,23 +31,99 @@ class Graded:
     fingerprint: str = ""
 
 
-@dataclass(frozen=True)
-class Arrival:
-    """What came from one student. `problem` is missing, empty or unreadable if nothing can be graded."""
+class Attempt(Struct, frozen=True):
+    """Something that a student sent. Its files are kept under its `digest`, if it has one."""
 
+    digest: str = ""
+    download: str = ""  # The folder or zip in which it came.
+    fault: str = ""  # Why nothing in it can be graded.
+    files: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    left_behind: tuple[str, ...] = ()
+    sent_at: datetime | None = None
+    marked_late: bool = False
+    source: str = ""
+    owners: tuple[str, ...] = ()
+    saw_solution: tuple[int, ...] = ()
+
+    @property
+    def names(self) -> set[str]:
+        return {PurePosixPath(file).name for file in self.files}
+
+
+class Arrival(Struct, frozen=True):
+    """All that came from one student, oldest first. Without attempts, `problem` is missing or empty."""
+
+    attempts: tuple[Attempt, ...] = ()
     problem: str = ""
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+    typed: str = ""  # Into the LMS.
+    source: str = ""
 
 
-@dataclass(frozen=True)
-class Run:
-    """The latest `check grade`. `course` identifies the variants, if there were any."""
+class Terms(Struct, frozen=True):
+    """On which an exercise joined the assignment. A question that it gained later earns nothing."""
+
+    points: dict[str, float]
+    has_choice: bool
+    has_explanation: bool
+    marks_explanation: bool
+
+
+class Settings(Struct, frozen=True):
+    """What need not be said again. A folder is remembered by two paths, so that it is found after a move."""
+
+    pack: tuple[str, ...] = ()
+    variants: tuple[str, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
+    points_file: PointsFile = PointsFile()
+    terms: dict[int, Terms] = {}
+    explanations: bool = True
+    due: datetime | None = None
+    sandbox: str | None = None
+    image: str | None = None
+
+    @property
+    def deadline(self) -> Deadline:
+        return Deadline(self.due, self.points_file.late)
+
+
+class Likeness(Struct, frozen=True):
+    """Strong evidence that two students' work is one. `texts` are the two things to read side by side."""
+
+    students: tuple[str, str]
+    evidence: str
+    exercise: int | None = None
+    texts: tuple[str, str] = ("", "")
+
+
+class Run(Stored):
+    """The assignment as the latest `check grade` left it. `course` identifies the variants, if there are any."""
+
+    VERSION = 2
 
     exercises: list[AssignedExercise]
-    arrivals: dict[str, Arrival]
+    arrivals: dict[str, Arrival]  # By `id_key`. Those who have left the roster stay here.
     unmatched: dict[str, str]
     course: str
     finished: bool = False
+    settings: Settings = Settings()
+    has_roster: bool | None = None
+    # Whatever can change a verdict on the same work, and its digest.
+    judged_with: dict[str, str] = field(default_factory=dict)
+    likenesses: list[Likeness] = field(default_factory=list)
+
+    @classmethod
+    def upgraded(cls, fields: dict[str, Any], version: int) -> dict[str, Any]:
+        """Version 1 kept no work, and no settings but the points."""
+
+        def arrival(problem: str, notes: list[str]) -> dict[str, Any]:
+            if problem in ("missing", "empty"):
+                return {"problem": problem, "notes": notes}
+            return {"attempts": [{"fault": " ".join(notes)} if problem else {"notes": notes}]}
+
+        arrivals = {id_key(student): arrival(**old) for student, old in fields["arrivals"].items()}
+        return fields | {"exercises": fields["items"], "arrivals": arrivals}
 
 
 def without_verdict(
@@ -62,34 +144,55 @@ class Records:
     def folder(self) -> Path:
         return self.results / RECORDS
 
-    def locked(self) -> AbstractContextManager[None]:
-        return only_one("check grade", self.results, self.folder / "lock")
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        with only_one("check grade", self.results, self.folder / "lock"):
+            yield
 
     def run(self) -> Run | None:
-        def build(items: Any, arrivals: Any, **others: Any) -> Run:
-            arrivals = {student: Arrival(**arrival) for student, arrival in arrivals.items()}
-            return Run([AssignedExercise(**exercise) for exercise in items], arrivals, **others)
-
         path = self.folder / "run.json"
-        return load_versioned(path, build) if path.exists() else None
+        return load_record(path, Run) if path.exists() else None
+
+    def finished_run(self) -> Run:
+        if not (run := self.run()):
+            raise InputError(f"{self.results} holds no results. Give the folder that `check grade` wrote.")
+        if not run.finished:
+            raise InputError(
+                f"Grading into {self.results} was interrupted. Run `check grade` again to finish it."
+            )
+        return run
 
     def save_run(self, run: Run) -> None:
-        fields = asdict(run)
-        save_versioned(self.folder / "run.json", {"items": fields.pop("exercises"), **fields})
+        save_record(self.folder / "run.json", run)
 
-    def graded(self, student: str, number: int) -> Graded:
-        return load_versioned(self._path(student, number), Graded)
+    def work(self, attempt: Attempt) -> Path:
+        return self.folder / "work" / attempt.digest[:24]
 
-    def has(self, student: str, number: int, fingerprint: str) -> bool:
-        """Whether this very work has been judged. A fault is always worth another try."""
-        try:
-            stored = json.loads(self._path(student, number).read_bytes())
-            return stored["fingerprint"] == fingerprint and not stored["is_fault"]
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
-            return False
+    def graded(self, student: str, attempt: Attempt, number: int) -> Graded | None:
+        path = self._path(student, attempt, number)
+        return load_record(path, Graded) if path.exists() else None
 
-    def save_graded(self, student: str, number: int, graded: Graded) -> None:
-        save_versioned(self._path(student, number), vars(graded))
+    def fingerprint(self, student: str, attempt: Attempt, number: int) -> str | None:
+        """Of what went into the result, if there is one to keep. A fault is always worth another try."""
+        with contextlib.suppress(DamagedRecord):
+            if (graded := self.graded(student, attempt, number)) and not graded.is_fault:
+                return graded.fingerprint
+        return None
 
-    def _path(self, student: str, number: int) -> Path:
-        return self.folder / f"exercise_{number:02}" / f"{digest(id_key(student))[:24]}.json"
+    def save_graded(self, student: str, attempt: Attempt, number: int, graded: Graded) -> None:
+        save_record(self._path(student, attempt, number), graded)
+
+    def remember(self, path: Path) -> tuple[str, ...]:
+        """The ways to `path`, from the results folder and from the top."""
+        with contextlib.suppress(ValueError):  # Windows has no way from one drive to another.
+            return Path(os.path.relpath(path.resolve(), self.results.resolve())).as_posix(), str(
+                path.resolve()
+            )
+        return (str(path.resolve()),)
+
+    def recall(self, ways: tuple[str, ...]) -> Path | None:
+        return next((path for way in ways if (path := (self.results / way).resolve()).exists()), None)
+
+    def _path(self, student: str, attempt: Attempt, number: int) -> Path:
+        name = "-".join(filter(None, [digest(id_key(student))[:24], attempt.digest[:16]]))
+        return self.folder / f"exercise_{number:02}" / f"{name}.json"

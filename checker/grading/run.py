@@ -1,53 +1,34 @@
 """`check grade` from end to end: sort out the submissions, judge what is new, write everything up."""
 
-import dataclasses
-import re
-import sys
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import contextlib
+import shutil
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from checker.errors import InputError
-from checker.grading.grader import GradingJob, Rules, hidden_folders
+from checker.grading.assignment import Assignment as Assignment
+from checker.grading.assignment import Options, require_deadline, settle
+from checker.grading.attempts import take_in, whole_class
+from checker.grading.copies import find_likenesses
+from checker.grading.jobs import ROOT as ROOT
+from checker.grading.jobs import files_in as files_in
+from checker.grading.jobs import jobs_for, judged_with, rules_for
+from checker.grading.jobs import own_files as own_files
+from checker.grading.marks import Marks
 from checker.grading.overview import Overview
-from checker.grading.points import AssignedExercise
 from checker.grading.pool import grade_all
-from checker.grading.records import Arrival, Records, Run
-from checker.grading.typed_marks import GRADES, MARKING, collect_marks
-from checker.grading.writeup import CLASS_PAGE, PAGES, RESULTS, write_up
-from checker.lms.roster import ROSTER_FILE, Student, id_key, load_roster, save_roster
-from checker.lms.submissions import Intake, open_submissions
-from checker.packs.pack import Pack
+from checker.grading.records import RECORDS, Attempt, Records, Run
+from checker.grading.sheets import GRADES, MARKING
+from checker.grading.tally import tally_class
+from checker.grading.typed_marks import collect_marks
+from checker.grading.writeup import CLASS_PAGE, PAGES, RESULTS, SENT, open_ledger, write_up
+from checker.lms.roster import ROSTER_FILE, load_roster, read_roster, save_roster
+from checker.lms.student import Student, id_key
+from checker.lms.submissions import open_submissions
 from checker.parallel import tidy_when_killed
-from checker.storage import checksum, digest
-from checker.variants.course import STUDENTS, Course
-from checker.variants.secret import SECRET_FILE, make_secret, read_secret
 from checker.worker.linux.confinement import unavailable_reason
-
-ROOT = Path(__file__).parents[2]
-OWN_PACKAGES = ("checker", "exercises", "simulations", "templates")
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """What was set, and how it is to be run."""
-
-    pack: Pack
-    exercises: list[AssignedExercise]
-    course: Course | None
-    timeout: float
-    trusted: bool
-
-    @property
-    def items(self) -> list[AssignedExercise]:
-        return self.exercises
-
-    def seeds(self, secret_folder: Path) -> dict[int, int]:
-        """For cases that no student has seen. Without variants, they come from a secret made for the purpose."""
-        if not self.course and not (secret_folder / SECRET_FILE).exists():
-            make_secret(secret_folder)
-        secret = self.course.secret if self.course else read_secret(secret_folder)
-        return {exercise.number: secret.seed("grading", exercise.number) for exercise in self.exercises}
 
 
 def require_confinement() -> None:
@@ -61,103 +42,122 @@ def require_confinement() -> None:
 def grade_class(
     submissions: Path,
     results: Path,
-    assignment: Assignment,
-    roster: list[Student] | None,
+    options: Options,
+    roster: Path | None,
     jobs: int,
     show_progress: Callable[[int, int], object],
 ) -> tuple[Overview, int]:
     """Returns the overview, and how many results are new. `show_progress` is told how many are done, of how many."""
-    if not assignment.trusted:
-        require_confinement()
-    course, records = assignment.course, Records(results)
-    _check_destination(submissions, records, course)
-    with (
-        tidy_when_killed(),
-        open_submissions(submissions, roster or (course.students if course else None)) as intake,
-        records.locked(),
-    ):
-        collect_marks(records)  # A slip in a sheet is better told now than after a long run.
-        variants = [course.folder, course.folder.parent / STUDENTS] if course else []
-        hidden = hidden_folders(assignment.pack, *variants, submissions, results)
+    records = Records(results)
+    _check_destination(submissions, records)
+    with tidy_when_killed(), _held(records):
+        earlier, assignment = records.run(), settle(options, records)
+        require_deadline(assignment.settings)
+        marks, known = Marks(), load_roster(results) or []
+        if earlier:
+            open_ledger(records, earlier)
+            marks = collect_marks(
+                records, earlier
+            )  # A slip in a sheet is better told now than after a long run.
+        run, students = _take_in(submissions, assignment, roster, earlier, known, records)
+
         seeds = assignment.seeds(records.folder)
-        rules = Rules(assignment.pack, seeds, assignment.timeout, None if assignment.trusted else hidden)
-        queue = _jobs_to_do(intake, assignment, rules, records)
-        run = _begin(intake, assignment, records)
+        queue = [
+            job for student in students for job in jobs_for(student, run, assignment, seeds, records, marks)
+        ]
+        rules = rules_for(assignment, seeds, queue, submissions, results)
+        records.save_run(run)
+        save_roster(results, students)
+
         show_progress(0, len(queue))
-        for done, (job, graded) in enumerate(grade_all(queue, rules, jobs), start=1):
-            graded = dataclasses.replace(graded, fingerprint=job.fingerprint)
-            records.save_graded(job.submission.student.id, job.number, graded)
-            show_progress(done, len(queue))
-        records.save_run(run := dataclasses.replace(run, finished=True))
+        with contextlib.closing(grade_all(queue, rules, jobs)) as done:
+            for count, (job, graded) in enumerate(done, start=1):
+                graded, work = replace(graded, fingerprint=job.fingerprint), job.submission
+                records.save_graded(work.student.id, Attempt(work.digest), job.number, graded)
+                show_progress(count, len(queue))
+        if queue or replace(run, finished=True) != earlier or students != known:
+            run.likenesses = find_likenesses(list(tally_class(run, records, marks)), assignment, records)
+        run.finished = True
+        records.save_run(run)
         return write_up(records, run), len(queue)
 
 
-def _check_destination(submissions: Path, records: Records, course: Course | None) -> None:
-    results, earlier = records.results, records.run()
+def _check_destination(submissions: Path, records: Records) -> None:
+    results = records.results
     if results.resolve().is_relative_to(submissions.resolve()):
         raise InputError(f"{results} would be taken for a submission. Put --out outside {submissions}.")
     if results.is_file():
         raise InputError(f"{results} is a file. Give --out a folder.")
-    if earlier and earlier.course and earlier.course != (course and course.secret.fingerprint):
-        raise InputError(
-            f"{results} was graded with {'other' if course else 'the'} variants of a class. "
-            "Give the same --variants again, or another --out."
-        )
-    for name in () if earlier else (GRADES, MARKING, RESULTS, CLASS_PAGE, PAGES, ROSTER_FILE):
+    for name in () if records.run() else (GRADES, MARKING, RESULTS, CLASS_PAGE, PAGES, SENT, ROSTER_FILE):
         if (results / name).exists():
             raise InputError(
                 f"{results / name} is not from `check grade`, and would be lost. Give another --out."
             )
 
 
-def _begin(intake: Intake, assignment: Assignment, records: Records) -> Run:
-    arrivals = {work.student: Arrival(notes=list(work.notes)) for work in intake.submissions}
-    arrivals |= {one.student: Arrival(one.kind, [one.reason]) for one in intake.problems if one.student}
+@contextlib.contextmanager
+def _held(records: Records) -> Iterator[None]:
+    """Lock the folder, and clear the drafts that a killed run left. A refused first run leaves nothing."""
+    is_new = False
+    try:
+        with records.locked():
+            is_new = [path.name for path in records.folder.iterdir()] == ["lock"]
+            for place in (".", PAGES, SENT, RECORDS, f"{RECORDS}/*"):
+                for draft in records.results.glob(f"{place}/.*.{'[0-9a-f]' * 8}.tmp"):
+                    draft.unlink()
+            yield
+    except InputError:
+        if is_new and not (records.folder / "run.json").exists():
+            shutil.rmtree(records.folder, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                records.results.rmdir()
+        raise
+
+
+def _take_in(
+    submissions: Path,
+    assignment: Assignment,
+    roster_file: Path | None,
+    earlier: Run | None,
+    known: list[Student],
+    records: Records,
+) -> tuple[Run, list[Student]]:
+    course = assignment.course
+    has_roster = bool(roster_file or (earlier and _had_roster(earlier, known)))
+    roster = (
+        read_roster(roster_file)
+        if roster_file
+        else known
+        if has_roster
+        else course.students
+        if course
+        else None
+    )
+    for name in assignment.settings.deadline.policy.extensions if roster else ():
+        if not any(id_key(name) == id_key(student.id) for student in (*(roster or ()), *known)):
+            raise InputError(f"The points file gives an extension to {name!r}, who is not on the roster.")
+    with open_submissions(submissions, roster, roster_file) as intake:
+        students = whole_class(intake, [] if roster else known)
+        arrivals = take_in(intake, str(submissions.resolve()), earlier.arrivals if earlier else {}, records)
     run = Run(
         assignment.exercises,
-        {student.id: arrival for student, arrival in arrivals.items()},
+        arrivals,
         {problem.name: problem.reason for problem in intake.problems if not problem.student},
-        assignment.course.secret.fingerprint if assignment.course else "",
+        course.secret.fingerprint if course else "",
+        settings=assignment.settings,
+        has_roster=has_roster,
+        judged_with=judged_with(assignment),
+        likenesses=earlier.likenesses if earlier else [],
     )
-    load_roster(records.results)  # Refuses a newer release's folder before anything in it is replaced.
-    records.save_run(run)
-    save_roster(records.results, sorted(arrivals, key=_natural_order))
-    return run
+    return run, students
 
 
-def _natural_order(student: Student) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), id_key(student.id))
-
-
-def _jobs_to_do(intake: Intake, assignment: Assignment, rules: Rules, records: Records) -> list[GradingJob]:
-    """A result stands for as long as nothing that went into it has changed."""
-    setting = digest(_software(rules.pack), rules.timeout, assignment.trusted)
-    queue = []
-    for work in intake.submissions:
-        data = assignment.course.data_files(work.student.id) if assignment.course else []
-        given = digest(setting, work.digest, work.left_behind, _contents(data))
-        for number, seed in rules.seeds.items():
-            if not records.has(work.student.id, number, fingerprint := digest(given, seed)):
-                queue.append(GradingJob(work, number, data, fingerprint))
-    return queue
-
-
-def own_files() -> list[Path]:
-    """Heldout's own source and templates."""
-    return [path for package in OWN_PACKAGES for path in files_in(ROOT / package)]
-
-
-def files_in(folder: Path) -> list[Path]:
-    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
-    return sorted(
-        path for path in paths if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+def _had_roster(earlier: Run, students: list[Student]) -> bool:
+    """Version 1 did not say. But only a roster gives an address, or shows that someone is missing."""
+    if earlier.has_roster is not None:
+        return earlier.has_roster
+    is_missing = any(arrival.problem == "missing" for arrival in earlier.arrivals.values())
+    is_known = any(
+        one.email or one.number or (one.name and not one.canvas_id + one.moodle_id) for one in students
     )
-
-
-def _software(pack: Pack) -> list[str]:
-    installed = {library.name for entry in sys.path for library in Path(entry).glob("*.dist-info")}
-    return [sys.version, *sorted(installed), _contents(own_files() + sorted(pack.folder.rglob("*.py")))]
-
-
-def _contents(paths: Iterable[Path]) -> str:
-    return digest([checksum(path.read_bytes()) for path in paths])
+    return not earlier.course and (is_missing or is_known)

@@ -1,40 +1,62 @@
 """What `check grade` says in the terminal."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from rich.table import Column, Table
 
 from checker.grading.overview import Overview
-from checker.grading.typed_marks import GRADES, MARKING, shown
+from checker.grading.points import shown
+from checker.grading.sheets import GRADES, MARKING
 from checker.grading.writeup import CLASS_PAGE, PAGES
 from checker.render.summaries import named, say, some
 from checker.render.terminal import make_console
 
-MOST_MISTAKES = 3
+MOST_MISTAKES, MOST_CHANGES = 3, 40
 
 
 def show_summary(overview: Overview, new: int, results: Path) -> None:
     kept = overview.submitted * len(overview.outcomes) - new
-    reuse = f" ({some(new, 'new result')}, {kept} unchanged)" if kept else ""
+    reuse = f" ({some(new, 'new result')}, {kept} unchanged)" if kept > 0 else ""
     say([f"Graded {overview.submitted:,} of {some(len(overview.rows), 'student')}{reuse}.", ""])
     make_console().print(_table(overview))
     mistakes = [
         f"{some(trouble.students, 'student')}: {trouble.headline.replace('`', '')}"
         for trouble in overview.commonest("mistakes")[:MOST_MISTAKES]
     ]
+    if mistakes:
+        say(["", *mistakes])
+    show_standing(overview, results)
+
+
+def show_standing(overview: Overview, results: Path) -> None:
     places = [
         f"Class page: {results / CLASS_PAGE}",
         f"Grades:     {results / GRADES}",
         f"To return:  {results / PAGES}",
     ]
-    for paragraph in filter(None, [mistakes, list(_to_attend_to(overview, results)), places]):
+    for paragraph in filter(None, [list(changes(overview)), list(_to_attend_to(overview, results)), places]):
         say(["", *paragraph])
 
 
 def overruled(overview: Overview) -> Iterator[str]:
     if ids := [person.id for person in overview.overruled]:
         yield f"Marks that you typed in {GRADES} stand in place of the checker's: {named(ids)}"
+
+
+def changes(overview: Overview) -> Iterator[str]:
+    """Those whose grades changed alike share a line."""
+    alike = defaultdict(list)
+    for change in overview.changes:
+        alike[f"{change.what} ({change.why})"].append(change.student)
+    if alike:
+        yield f"Changed, for {some(len(overview.changes), 'student')}:"
+    yield from (f"  {', '.join(ids)}: {how}" for how, ids in list(alike.items())[:MOST_CHANGES])
+    if len(alike) > MOST_CHANGES:
+        yield "  The class page lists the others."
+    if overview.unread:
+        yield f"Not read: {named(overview.unread)}. Save a sheet under its own name, as .csv or .xlsx."
 
 
 def _table(overview: Overview) -> Table:
@@ -52,11 +74,19 @@ def _to_attend_to(overview: Overview, results: Path) -> Iterator[str]:
         yield f"{kind.capitalize()}: {named([person.id for person, _ in listed])}"
     if overview.run.unmatched:
         yield f"Unmatched: {named(list(overview.run.unmatched))}"
-    if held := list(dict.fromkeys(person.id for person, _, _ in overview.held)):
+    if held := list(dict.fromkeys(person.id for person, _ in overview.held)):
         yield f"Pending, for reasons on the class page: {named(held)}"
     yield from overruled(overview)
+    if overview.late:
+        yield f"Late: {named([person.id for person in overview.late])}"
+    if overview.untimed:
+        yield f"Taken as on time, since the LMS gave no time: {named([person.id for person in overview.untimed])}"
+    if pairs := list(dict.fromkeys(" and ".join(one.students) for one in overview.run.likenesses)):
+        yield f"Likely copies, side by side on the class page: {named(pairs)}"
+    if overview.saw_solution:
+        yield f"Opened a solution: {named([person.id for person, _ in overview.saw_solution])}"
     if overview.unmarked:
-        yield f"Pending: {some(overview.unmarked, 'explanation')} to mark in {results / MARKING}"
+        yield f"Pending: {some(overview.unmarked, 'explanation')} to mark, with `check mark` or in {results / MARKING}"
         yield "  (To leave explanations out of the grade, add --no-explanations.)"
     untouched = [outcomes.exercise for outcomes in overview.outcomes.values() if outcomes.is_untouched]
     if untouched:
@@ -65,4 +95,4 @@ def _to_attend_to(overview: Overview, results: Path) -> Iterator[str]:
             sum(exercise.out_of for exercise in untouched),
         )
         yield f"Nobody started these, which count for {shown(points)} points: {numbers}"
-        yield "  (To grade only what you set, add --exercises.)"
+        yield f"  (To take them out, add --drop {numbers.replace(' ', '')}.)"

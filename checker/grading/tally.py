@@ -1,15 +1,20 @@
 """Add up one student's points, from the checker's results and a person's marks."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from checker.grading.points import AssignedExercise
-from checker.grading.records import Arrival, Graded, Records, Run, without_verdict
-from checker.grading.typed_marks import PENDING, Mark, Marks, explanation_reference, shown
-from checker.lms.roster import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS, Student
+from checker.grading.attempts import contenders
+from checker.grading.deadline import UNKNOWN, Deadline
+from checker.grading.marks import LATE, PENDING, TOTAL, Basis, Mark, Marks, explanation_reference
+from checker.grading.points import AssignedExercise, shown
+from checker.grading.records import Arrival, Attempt, Graded, Records, Run, without_verdict
+from checker.lms.roster import load_roster
+from checker.lms.student import FORBIDDEN_IN_NAME, RESERVED_ON_WINDOWS, Student, id_key
 from checker.storage import digest
 
-NOTHING_TO_GRADE = ("missing", "empty")
+UNTOUCHED = "untouched"
 
 
 @dataclass(frozen=True)
@@ -17,35 +22,69 @@ class Line:
     """One exercise of one student. A part that is None is pending."""
 
     exercise: AssignedExercise
+    attempt: Attempt | None
     graded: Graded
     parts: dict[str, float | None]
-    typed: float | None  # In grades.csv, in place of the parts.
-    submitted: bool
+    given: Mark | None  # In place of the parts.
     reference: str  # Of the explanation, if there is one to mark.
     mark: Mark | None
     earlier_mark: Mark | None
-
-    @property
-    def column(self) -> str:
-        return column_of(self.exercise)
+    percent_off: float | None
 
     @property
     def report(self) -> dict[str, Any]:
         return self.graded.report
 
+    @cached_property
+    def basis(self) -> Basis:
+        report = self.report
+        answers = (report["choice"] or {}).get("status"), (report["explanation"] or {}).get("text")
+        outcome = digest(report["status"], report["score"], bool(self.graded.hold), answers)[:8]
+        return Basis(
+            self.attempt.digest[:8] if self.attempt else "", outcome if is_begun(self.graded) else UNTOUCHED
+        )
+
+    def has_changed_since(self, mark: Mark) -> bool:
+        """Whether other work has come since the mark was typed, and fares otherwise."""
+        if mark.basis is None:
+            return False
+        work, outcome = mark.basis.get(self.exercise.number, ("", UNTOUCHED))
+        return work != self.basis.work and outcome != self.basis.outcome
+
     @property
     def sum_of_parts(self) -> float | None:
         known = [points for points in self.parts.values() if points is not None]
-        is_whole = self.submitted and not self.graded.hold and len(known) == len(self.parts)
+        is_whole = self.attempt and not self.graded.hold and len(known) == len(self.parts)
         return round(sum(known), 2) if is_whole else None
 
     @property
+    def typed(self) -> float | None:
+        return self.given.scaled(self.exercise.out_of) if self.given else None
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(
+            self.given and self.typed not in (None, self.sum_of_parts) and self.has_changed_since(self.given)
+        )
+
+    @property
     def points(self) -> float | None:
-        return self.sum_of_parts if self.typed is None else self.typed
+        return None if self.is_outdated else self.sum_of_parts if self.typed is None else self.typed
 
     @property
     def is_pending(self) -> bool:
-        return self.submitted and self.points is None and self.exercise.out_of > 0
+        return bool(self.attempt) and self.points is None and self.exercise.out_of > 0
+
+    @property
+    def most(self) -> float:
+        """What it comes to if all that is pending earns full marks."""
+        if self.graded.hold:
+            return self.exercise.out_of
+        return sum(getattr(self.exercise, part) if got is None else got for part, got in self.parts.items())
+
+    @property
+    def comments(self) -> list[str]:
+        return [mark.comment for mark in (self.mark, self.given) if mark and mark.comment]
 
     @property
     def cell(self) -> str:
@@ -56,75 +95,121 @@ class Line:
 class Tally:
     student: Student
     arrival: Arrival
+    attempt: Attempt | None  # The one that counts.
     lines: list[Line]
-    out_of: float
-    typed: float | None
+    given: Mark | None  # In place of the total.
+    hours_late: float | None
+    own_hours_late: float | None  # Without what a person typed.
 
     @property
-    def pending(self) -> int:
-        return sum(line.is_pending for line in self.lines) if self.typed is None else 0
+    def out_of(self) -> float:
+        return round(sum(line.exercise.out_of for line in self.lines), 2)
+
+    @property
+    def problem(self) -> str:
+        """Missing, empty or unreadable, if nothing can be graded."""
+        return "unreadable" if self.attempt and self.attempt.fault else self.arrival.problem
+
+    @property
+    def awaits_hours(self) -> bool:
+        return any(line.percent_off is None and line.points != 0 for line in self.lines)
+
+    @property
+    def percent_off(self) -> float:
+        return max(line.percent_off or 0 for line in self.lines)
+
+    @property
+    def own_total(self) -> float | None:
+        if self.awaits_hours or any(line.is_pending for line in self.lines):
+            return None
+        known = [(line.points, line.percent_off or 0) for line in self.lines if line.points is not None]
+        return round(sum(points * (100 - off) / 100 for points, off in known), 2) if known else None
+
+    @property
+    def typed(self) -> float | None:
+        return self.given.scaled(self.out_of) if self.given else None
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the typed total was for other work, or for other exercises."""
+        if not (mark := self.given) or mark.basis is None or self.typed in (None, self.own_total):
+            return False
+        is_reset = bool(mark.points) and set(mark.basis) != {line.exercise.number for line in self.lines}
+        return is_reset or any(line.has_changed_since(mark) for line in self.lines)
 
     @property
     def total(self) -> float | None:
-        known = [line.points for line in self.lines if line.points is not None]
-        if self.typed is not None or self.pending or not known:
-            return self.typed
-        return round(sum(known), 2)
+        return None if self.is_outdated else self.own_total if self.typed is None else self.typed
+
+    @property
+    def pending(self) -> int:
+        if self.total is not None:
+            return 0
+        return sum(line.is_pending for line in self.lines) or int(self.is_outdated or self.awaits_hours)
 
     @property
     def is_overruled(self) -> bool:
-        """A typed mark outlasts the work that it was given for, such as a 0 before late work came."""
-        return self.typed is not None or any(
-            line.typed is not None and not line.graded.hold for line in self.lines
+        typed_over = (
+            line.typed is not None and not line.graded.hold and not line.is_outdated for line in self.lines
         )
+        return (self.typed is not None and not self.is_outdated) or any(typed_over)
 
     @property
-    def notes(self) -> list[str]:
-        notes = list(self.arrival.notes)
-        for line in self.lines:
-            if line.typed is not None:
-                own = "" if line.sum_of_parts is None else f", in place of {shown(line.sum_of_parts)}"
-                notes.append(f"Exercise {line.exercise.number} was typed in{own}.")
-            elif line.graded.hold and not self.arrival.problem:
-                notes.append(f"Exercise {line.exercise.number}: {line.graded.hold}")
-                if earned := line.parts["function"]:
-                    notes.append(f"Its function earns {shown(earned)}.")
-        return notes + ["The total was typed in."] * (self.typed is not None)
-
-    @property
-    def page(self) -> str:
-        """Without a roster, an id is whatever a file was called, and may not suit every system."""
+    def file(self) -> str:
+        """The name of their pages. Without a roster, an id may not suit every system."""
         name = (
             FORBIDDEN_IN_NAME.sub("_", self.student.id).encode(errors="replace")[:100].decode(errors="ignore")
         )
         if name != self.student.id or RESERVED_ON_WINDOWS.fullmatch(name):
             name = f"{digest(self.student.id)[:8]}-{name}"
-        return f"pages/{name}.html"
+        return f"{name}.html"
 
 
-def column_of(exercise: AssignedExercise) -> str:
-    return f"exercise_{exercise.number:02}"
+def shown_hours(hours: float | None) -> str:
+    return "yes" if hours == UNKNOWN else shown(hours)
+
+
+def tally_class(run: Run, records: Records, marks: Marks) -> Iterator[Tally]:
+    return (tally(student, run, records, marks) for student in load_roster(records.results) or [])
 
 
 def tally(student: Student, run: Run, records: Records, marks: Marks) -> Tally:
-    arrival, cells = run.arrivals[student.id], marks.of_student(student.id)
-    out_of = round(sum(exercise.out_of for exercise in run.exercises), 2)
+    arrival, deadline = (
+        run.arrivals.get(id_key(student.id), Arrival(problem="missing")),
+        run.settings.deadline,
+    )
+    attempts, cells = arrival.attempts, _typed_cells(student, arrival, marks)
+    hours = lateness(student, attempts, deadline, marks)
 
-    def typed(column: str, most: float) -> float | None:
-        return cells[column].scaled(most) if column in cells else None
-
-    lines = []
-    for exercise in run.exercises:
-        graded = _graded(student, exercise, arrival, records)
+    def line(exercise: AssignedExercise, place: int) -> Line:
+        at, graded = _result(student, exercise, attempts[: place + 1], records)
         text = (graded.report["explanation"] or {}).get("text") if exercise.explanation else ""
         reference = explanation_reference(student.id, exercise.number, text) if text else ""
         mark, latest = marks.of_explanation(reference)
         parts = automatic_points(exercise, graded.report)
         if exercise.explanation:
             parts["explanation"] = mark.scaled(exercise.explanation) if mark else None if text else 0
-        submitted, own = arrival.problem not in NOTHING_TO_GRADE, typed(column_of(exercise), exercise.out_of)
-        lines.append(Line(exercise, graded, parts, own, submitted, reference, mark, None if mark else latest))
-    return Tally(student, arrival, lines, out_of, typed("total", out_of))
+        attempt, off = (attempts[at], deadline.percent_off(hours[at])) if attempts else (None, 0)
+        given = cells.get(exercise.column)
+        return Line(exercise, attempt, graded, parts, given, reference, mark, None if mark else latest, off)
+
+    def counting(place: int) -> Tally:
+        lines = [line(exercise, place) for exercise in run.exercises]
+        if not attempts:
+            return Tally(student, arrival, None, lines, cells.get(TOTAL), None, None)
+        own = deadline.hours_late(student.id, attempts[place].sent_at, attempts[place].marked_late)
+        return Tally(student, arrival, attempts[place], lines, cells.get(TOTAL), hours[place], own)
+
+    return max(map(counting, reversed(contenders(attempts, hours, deadline) or [0])), key=_promise)
+
+
+def lateness(
+    student: Student, attempts: Sequence[Attempt], deadline: Deadline, marks: Marks
+) -> list[float | None]:
+    """Each attempt's hours. Those that a person typed are for the last."""
+    hours = [deadline.hours_late(student.id, attempt.sent_at, attempt.marked_late) for attempt in attempts]
+    typed = marks.of_student(student.id).get(LATE)
+    return [*hours[:-1], typed.points] if hours and typed else hours
 
 
 def automatic_points(exercise: AssignedExercise, report: dict[str, Any]) -> dict[str, float | None]:
@@ -135,9 +220,54 @@ def automatic_points(exercise: AssignedExercise, report: dict[str, Any]) -> dict
     return parts
 
 
-def _graded(student: Student, exercise: AssignedExercise, arrival: Arrival, records: Records) -> Graded:
-    if not arrival.problem:
-        return records.graded(student.id, exercise.number)
-    held = arrival.problem not in NOTHING_TO_GRADE
-    headline = "The submission cannot be opened" if held else "No code was submitted"
-    return without_verdict(exercise.number, exercise.title, headline, held=held)
+def is_begun(graded: Graded) -> bool:
+    report = graded.report
+    has_words = (report["choice"] or {}).get("letter") or (report["explanation"] or {}).get("text")
+    return bool(report["status"] != "not_started" or graded.hold or has_words)
+
+
+def _promise(tallied: Tally) -> tuple[float, bool]:
+    """The best attempt is the one that can still earn most, so another may take over as marks come in."""
+    most = sum(line.most * (100 - (line.percent_off or 0)) for line in tallied.lines)
+    return round(most), not tallied.pending
+
+
+def _typed_cells(student: Student, arrival: Arrival, marks: Marks) -> dict[str, Mark]:
+    """Version 1 noted no basis. If it saw no work from the student, then a 0 was given for none."""
+    saw_no_work = all(attempt.digest for attempt in arrival.attempts)
+    return {
+        column: Mark(0, mark.out_of, basis={})
+        if saw_no_work and mark.basis is None and mark.points == 0 and column != LATE
+        else mark
+        for column, mark in marks.of_student(student.id).items()
+    }
+
+
+def _result(
+    student: Student, exercise: AssignedExercise, attempts: Sequence[Attempt], records: Records
+) -> tuple[int, Graded]:
+    """The last attempt's result and place. Work that it only leaves out stands as it was sent before."""
+    number, title, last = exercise.number, exercise.title, len(attempts) - 1
+    if not attempts:
+        return last, without_verdict(number, title, "No code was submitted")
+    if attempts[last].fault:
+        return last, without_verdict(
+            number, title, "The submission cannot be graded", attempts[last].fault, held=True
+        )
+    untouched = None
+    for at, attempt in reversed(list(enumerate(attempts))):
+        if not (graded := records.graded(student.id, attempt, number)):
+            continue
+        if not untouched and is_begun(graded):
+            return at, graded
+        if untouched and is_begun(graded):
+            newer = attempts[untouched[0]]
+            is_left_out = (
+                attempt.download != newer.download
+                if graded.hold
+                else graded.report["file"] not in newer.names
+            )
+            return (at, graded) if is_left_out else untouched
+        untouched = untouched or (at, graded)
+    advice = "Grade the download that holds it again."
+    return untouched or (last, without_verdict(number, title, "The work is not at hand", advice, held=True))

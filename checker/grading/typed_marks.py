@@ -1,147 +1,176 @@
-"""The marks that a person types: into the marking sheet, or over a cell of grades.csv.
-
-Every row of both sheets ends in a reference to what we wrote there. So a row can be read by itself,
-however a spreadsheet has sorted it or mangled its id, and even if it was saved from an older copy.
-"""
+"""Take in what a person has typed in the sheets. In either copy of a sheet, the cell that was changed counts."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from checker.grading.records import Records
-from checker.lms.roster import id_key
-from checker.storage import checksum, digest, load_versioned, save_versioned
-from checker.tables import Table, read_table
-from checker.tables.numbers import to_number
+from msgspec.structs import replace
 
-GRADES, MARKING = "grades.csv", "marking.csv"
-PENDING, REFERENCE = "pending", "ref"
-CELL = r" (\w+)=(\w[\w.]*|)/([\d.]+)"
+from checker.errors import InputError
+from checker.grading.marks import LATE, PENDING, TOTAL, Mark, Marks, load_marks, save_marks
+from checker.grading.points import shown
+from checker.grading.records import Records, Run
+from checker.grading.released_sheets import ReleasedRows
+from checker.grading.saved_sheet import Cell, SavedSheet, conflict, number, same
+from checker.grading.sheets import COMMENT, GRADES, MARK, MARKING, Written, load_rows, save_rows
+from checker.storage import checksum, write_atomically
 
-
-@dataclass(frozen=True)
-class Mark:
-    points: float | None
-    out_of: float
-    comment: str = ""
-
-    def scaled(self, out_of: float) -> float | None:
-        """A mark keeps its share when the exercise's points are changed."""
-        return self.points and round(self.points * out_of / self.out_of, 2)
+MOST_HOURS = 24 * 366
 
 
-@dataclass
-class Marks:
-    """`explanations` by whose and which they are, then by their text. `cells` by student, then column."""
+def collect_marks(records: Records, run: Run) -> Marks:
+    """Add what has been typed to the marks on record. After a slip or a conflict, nothing is taken in."""
+    marks, rows, released = load_marks(records), cache(lambda: load_rows(records)), ReleasedRows(records, run)
 
-    explanations: dict[str, dict[str, Mark]] = field(default_factory=dict)
-    cells: dict[str, dict[str, Mark]] = field(default_factory=dict)
-    workbooks: dict[str, str] = field(default_factory=dict)  # The checksum of each when it was last read.
+    def written(reference: str) -> Written | None:
+        if reference not in rows().written and (row := released.row(reference)):
+            rows().written[reference] = row
+        return rows().written.get(reference)
 
-    def of_explanation(self, reference: str) -> tuple[Mark | None, Mark | None]:
-        """The mark for this text, and the latest for any text that the student sent in its place."""
-        place, _, text = reference.partition("-")
-        marks = self.explanations.get(place, {})
-        return marks.get(text), next(reversed(marks.values()), None)
-
-    def of_student(self, student: str) -> dict[str, Mark]:
-        return self.cells.get(id_key(student), {})
-
-
-def explanation_reference(student: str, number: int, text: str) -> str:
-    return f"x{digest(id_key(student), number)[:12]}-{digest(text.split())[:8]}"
-
-
-def grades_reference(student: str, cells: Mapping[str, tuple[str, float]]) -> str:
-    return f"{student}:" + "".join(
-        f" {name}={cell}/{shown(out_of)}" for name, (cell, out_of) in cells.items()
-    )
-
-
-def shown(points: float | None) -> str:
-    return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
-
-
-def collect_marks(records: Records) -> Marks:
-    """Add what has been typed to the marks already on record, and save them before any sheet is replaced."""
-    path = records.folder / "marks.json"
-    marks = load_versioned(path, _stored) if path.exists() else Marks()
-    for table in _copies(records.results / MARKING, "mark", marks):
-        _read_marking(table, marks)
-    for table in _copies(records.results / GRADES, "total", marks):
-        _read_grades(table, marks)
-    save_versioned(path, asdict(marks))
+    saved: dict[Path, bytes] = {}
+    for sheet in (MARKING, GRADES):
+        copies = [path for path in _copies(records, sheet) if path.is_file()]
+        contents = {path: path.read_bytes() for path in copies}
+        contents = {
+            path: data for path, data in contents.items() if checksum(data) != marks.checksums.get(path.name)
+        }
+        _take_in(sheet, contents, marks, written)
+        saved |= contents
+    for path, content in saved.items():
+        marks.checksums[path.name] = checksum(content)
+        if path.suffix == ".csv":  # It is about to be replaced, with any title or sum that was added to it.
+            write_atomically(records.folder / "saved" / f"{path.stem}-{checksum(content)[:8]}.csv", content)
+    if saved:
+        save_rows(records, rows())
+        save_marks(records, marks)
     return marks
 
 
-def _stored(explanations: Any, cells: Any, workbooks: Any = ()) -> Marks:
-    def rebuilt(groups: Any) -> dict[str, dict[str, Mark]]:
-        return {key: {name: Mark(**mark) for name, mark in group.items()} for key, group in groups.items()}
-
-    return Marks(rebuilt(explanations), rebuilt(cells), dict(workbooks))
-
-
-def _copies(sheet: Path, column: str, marks: Marks) -> Iterator[Table]:
-    """The sheet, and a workbook that it was saved as. The newer comes last, and so prevails."""
-    copies, workbook = [sheet] if sheet.is_file() else [], sheet.with_suffix(".xlsx")
-    # We never update a workbook, so reading it twice would undo what has been typed in the sheet since.
-    if workbook.is_file() and marks.workbooks.get(workbook.name) != (now := checksum(workbook.read_bytes())):
-        marks.workbooks[workbook.name] = now
-        copies.insert(0, workbook)
-    for path in sorted(copies, key=lambda path: path.stat().st_mtime_ns):
-        yield read_table(path, ("student", column, "out_of", REFERENCE))
+def unread_copies(records: Records) -> list[str]:
+    """Files that look like a sheet saved under another name."""
+    read = {path for sheet in (GRADES, MARKING) for path in _copies(records, sheet) if path.exists()}
+    alike = re.compile(r"(grades|marking).*\.(csv|tsv|xls[xm]?|ods|numbers)", re.IGNORECASE)
+    others = (path for path in records.results.iterdir() if alike.fullmatch(path.name))
+    return sorted(path.name for path in others if not any(map(path.samefile, read)))
 
 
-def _read_marking(table: Table, marks: Marks) -> None:
-    for line, row in table.records("mark", "out_of", "comment", REFERENCE):
-        # An empty row withdraws nothing, so that markers can hand in their copies one after another.
-        if not row["mark"] and not row["comment"]:
-            continue
-        reference, out_of = re.fullmatch(r"(x\w{12})-(\w{8})", row[REFERENCE]), _number(row["out_of"])
-        if not reference or not out_of:
-            raise table.sheet.error(f"'{REFERENCE}' or 'out_of' has been changed. Undo that.", line)
-        known = marks.explanations.setdefault(reference[1], {})
-        earlier, mark = known.get(reference[2]), _points(row["mark"], out_of, "mark", table, line)
-        if earlier and not row["mark"]:
-            mark = earlier.scaled(out_of)
-        known[reference[2]] = Mark(mark, out_of, row["comment"])
-
-
-def _read_grades(table: Table, marks: Marks) -> None:
-    for row, (line, cells) in zip(table.rows, table.records(REFERENCE), strict=True):
-        student, _, written = cells[REFERENCE].rpartition(":")
-        if not student or not re.fullmatch(f"(?:{CELL})+", written):
-            raise table.sheet.error(
-                f"the row's '{REFERENCE}' is missing or changed. Undo that, or delete the row. "
-                "To add a student, put them on the roster.",
-                line,
-            )
-        for name, before, out_of in re.findall(CELL, written):
-            if (position := table.position(name)) is None or _same(cell := row.cell(position), before):
-                continue
-            typed = marks.cells.setdefault(id_key(student), {})
-            if (points := _points(cell, float(out_of), name, table, line)) is None:
-                typed.pop(name, None)
-            else:
-                typed[name] = Mark(points, float(out_of))
-
-
-def _same(cell: str, before: str) -> bool:
-    return cell.casefold() == before or (_number(cell) is not None and _number(cell) == _number(before))
-
-
-def _number(cell: str) -> float | None:
-    """Marks are small, so a comma is never between thousands."""
-    return None if cell.endswith("%") else to_number(cell.replace(",", "."), ".")
-
-
-def _points(cell: str, out_of: float, column: str, table: Table, line: int) -> float | None:
-    if cell.casefold() in ("", PENDING):
+def read_points(text: str, out_of: float) -> float | None:
+    """Raises ValueError with what the text should be. Hours have no `out_of`."""
+    if text.strip().casefold() in ("", PENDING):
         return None
-    points = _number(cell)
-    if points is None or not 0 <= points <= out_of:
-        problem = f"{cell[:40]!r} in column {column!r} should be a number from 0 to {shown(out_of)}."
-        raise table.sheet.error(problem, line)
+    points, most = number(text), out_of or MOST_HOURS
+    if points is None or not 0 <= points <= most:
+        raise ValueError(f"should be a number from 0 to {shown(most)}")
     return points
+
+
+def _copies(records: Records, sheet: str) -> tuple[Path, Path]:
+    return records.results / sheet, (records.results / sheet).with_suffix(".xlsx")
+
+
+def _take_in(
+    sheet: str, contents: dict[Path, bytes], marks: Marks, written: Callable[[str], Written | None]
+) -> None:
+    changed: dict[tuple[str, str], Cell] = {}
+    for path, content in contents.items():
+        copy = SavedSheet(path, sheet, written)
+        changes = _changes(copy, marks)
+        if released := marks.workbooks.pop(path.name, None):
+            changes = [] if released == checksum(content) else _beyond_doubt(changes, changed, sheet)
+        for cell in changes:
+            other = changed.setdefault((cell.row.explanation or cell.row.owner, cell.column), cell)
+            if not same(_typed(other), _typed(cell)):
+                raise conflict(other, cell)
+        _keep_columns(copy, marks)
+    for cell in changed.values():
+        if cell.column in cell.row.points:
+            _set_points(cell, marks, is_sum=cell.column == TOTAL and _is_sum(cell, changed))
+        elif cell.column == COMMENT and cell.row.explanation:
+            mark = marks.of_explanation(cell.row.explanation)[0] or Mark(None, cell.row.points[MARK].out_of)
+            marks.mark_explanation(cell.row.explanation, replace(mark, comment=cell.text))
+        else:
+            marks.texts.setdefault(sheet, {}).setdefault(cell.row.owner, {})[cell.column] = _typed(cell)
+
+
+def _changes(copy: SavedSheet, marks: Marks) -> list[Cell]:
+    """A window that stays open keeps its old refs, so we note each cell as we take it in."""
+    seen, is_workbook = marks.seen.setdefault(copy.name, {}), copy.table.sheet.is_workbook
+
+    def last_seen(cell: Cell) -> str | None:
+        own, in_csv = (
+            cells.get(cell.reference, {}).get(cell.column) for cells in (seen, marks.seen.get(copy.sheet, {}))
+        )
+        if (
+            own is None and in_csv is not None and same(in_csv, cell.text)
+        ):  # That window was saved as a workbook.
+            return seen.setdefault(cell.reference, {}).setdefault(cell.column, in_csv)
+        return own
+
+    def counts(cell: Cell) -> bool:
+        """Markers may hand in their copies in turn, so a cell that one left empty withdraws nothing."""
+        if cell.text or cell.column == MARK:
+            return bool(cell.text)
+        return cell.column in cell.row.points or is_workbook or not cell.is_as_written
+
+    changes = list(filter(counts, copy.changes(last_seen)))
+    for cell in changes:
+        seen.setdefault(cell.reference, {})[cell.column] = cell.text
+    return changes
+
+
+def _beyond_doubt(changes: list[Cell], in_csv: dict[tuple[str, str], Cell], sheet: str) -> list[Cell]:
+    """Version 1 read this workbook, which has changed since. Only a person knows in which cells."""
+    for cell in changes:
+        is_agreed = (cell.row.explanation or cell.row.owner, cell.column) in in_csv
+        if cell.column in (MARK, COMMENT) and (current := cell.row.cell(cell.column)) and not is_agreed:
+            raise conflict(cell, Cell(cell.reference, cell.row, cell.column, current, sheet))
+    return changes
+
+
+def _keep_columns(copy: SavedSheet, marks: Marks) -> None:
+    """Deleting a column from the CSV file deletes it for the rows that had it."""
+    texts, added = marks.texts.setdefault(copy.sheet, {}), copy.added_columns
+    earlier = marks.columns.get(copy.sheet, [])
+    for column in [] if copy.table.sheet.is_workbook else set(earlier) - set(added):
+        for _, row, _ in copy.rows:
+            if column in row.texts:
+                texts.get(row.owner, {}).pop(column, None)
+    in_use = {column for cells in texts.values() for column, text in cells.items() if text}
+    kept = [column for column in earlier if column in in_use or copy.table.sheet.is_workbook]
+    marks.columns[copy.sheet] = list(dict.fromkeys([*kept, *added]))
+
+
+def _typed(cell: Cell) -> str:
+    """Without our own sentences, which share the cell."""
+    text = cell.text
+    for sentence in cell.row.ours if cell.column in ("note", "flags") else ():
+        text = text.replace(sentence, "")
+    return text.strip()
+
+
+def _is_sum(total: Cell, changed: dict[tuple[str, str], Cell]) -> bool:
+    """Whether a total was only brought into line with an exercise that was typed over."""
+    row = total.row
+    typed = {column: changed.get((row.owner, column)) for column in row.points if column not in (TOTAL, LATE)}
+    points = [number(cell.text if cell else row.cell(column)) for column, cell in typed.items()]
+    if None in points or not any(typed.values()) or row.cell(LATE) not in ("", "0"):
+        return False
+    return same(total.text, shown(sum(filter(None, points))))
+
+
+def _set_points(cell: Cell, marks: Marks, *, is_sum: bool) -> None:
+    row, written = cell.row, cell.row.points[cell.column]
+    try:
+        points = None if is_sum or same(cell.text, written.own) else read_points(cell.text, written.out_of)
+    except ValueError as error:
+        raise InputError(f"{cell.place}: {cell.text[:40]!r} in column {cell.column!r} {error}.") from None
+    if row.explanation:
+        earlier = marks.of_explanation(row.explanation)[0]
+        marks.mark_explanation(
+            row.explanation, Mark(points, written.out_of, earlier.comment if earlier else "")
+        )
+    else:
+        earlier = marks.of_student(row.student).get(cell.column)
+        mark = Mark(points, written.out_of, earlier.comment if earlier else "", basis=written.basis)
+        marks.type_over(row.student, cell.column, mark if points is not None or mark.comment else None)

@@ -2,13 +2,17 @@
 
 import csv
 import json
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from checker.cli import run
+from checker.grading.records import Graded, without_verdict
+from checker.report import Choice, Explanation, Finding, Report
 from checker.worker.linux.confinement import unavailable_reason
 
 EXERCISE = '''"""The {name}
@@ -48,6 +52,7 @@ LARGEST, SMALLEST = (
     "def largest(values):\n    return max(values)\n",
     "def smallest(values):\n    return min(values)\n",
 )
+WRONG = LARGEST.replace("max", "sum")
 HOSTILE_TEXT = "=HYPERLINK(1) <script>alert(1)</script>"
 SUBMISSIONS = {
     "007/exercise_01.py": f'{LARGEST}ANSWER = "a"\nEXPLANATION = "{HOSTILE_TEXT}"\n',
@@ -83,6 +88,15 @@ class Classroom:
         places = [self.folder / "submissions", "--out", self.folder / "results", "--pack", self.pack]
         return run(list(map(str, ["grade", *places, *roster, "--timeout", 1, "--jobs", 1, *trust, *options])))
 
+    def again(self, submissions="submissions", *options):
+        """With nothing but what is given here."""
+        trust = ["--trust-submissions"] if unavailable_reason() else []
+        places = [self.folder / submissions, "--out", self.folder / "results"]
+        return run(list(map(str, ["grade", *places, *trust, *options])))
+
+    def column(self, name, sheet="grades.csv"):
+        return [row[name] for row in self.rows(sheet)]
+
     def text(self, name):
         return (self.folder / "results" / name).read_text(encoding="utf-8-sig")
 
@@ -90,6 +104,12 @@ class Classroom:
         return list(csv.DictReader(self.text(sheet).splitlines(keepends=True)))
 
     def save(self, sheet, rows, encoding="utf-8", **dialect):
+        if sheet.endswith(".xlsx"):
+            workbook = openpyxl.Workbook()
+            for row in [rows[0].keys(), *(row.values() for row in rows)]:
+                workbook.active.append(list(row))
+            workbook.save(self.folder / "results" / sheet)
+            return
         with (self.folder / "results" / sheet).open("w", encoding=encoding, newline="") as file:
             writer = csv.DictWriter(file, rows[0], **dialect)
             writer.writeheader()
@@ -129,4 +149,40 @@ def room(tmp_path, pack):
 @pytest.fixture
 def graded(room, graded_once):
     shutil.copytree(graded_once.folder, room.folder, dirs_exist_ok=True)
+    return room
+
+
+def judge_by_sight(queue, rules, jobs):
+    """A stand-in for the grader, for tests of the bookkeeping. It runs nothing."""
+    for job in queue:
+        name, right = {1: ("largest", "max("), 2: ("smallest", "min(")}[job.number]
+        files = [path for path in job.submission.folder.glob("*.py") if f"def {name}" in path.read_text()]
+        if not files:
+            yield job, without_verdict(job.number, name, "No file defines it")
+            continue
+        text = files[0].read_text()
+        status = "passed" if right in text else "failed"
+        report = Report(job.number, name, files[0].name, status, Finding(status), float(right in text))
+        if letter := re.search(r'ANSWER = "(.)"', text):
+            report.choice = Choice("right" if letter[1] == "a" else "wrong", "Which?", letter[1])
+        if written := re.search(r'EXPLANATION = "(.+)"', text):
+            report.explanation = Explanation(
+                "written", "Why?", written[1], "Because.", ("Says why", "Is brief")
+            )
+        yield job, Graded(report.to_json())
+
+
+@pytest.fixture
+def quick(room, monkeypatch):
+    """Three on the roster, of whom s1 is right and s2 wrong in exercise 1, and s3 has sent nothing."""
+    monkeypatch.setattr("checker.grading.run.grade_all", judge_by_sight)
+    monkeypatch.setattr("checker.grading.jobs.own_files", list)
+    monkeypatch.chdir(room.folder)
+    room.write(
+        {
+            "roster.csv": "id,name\ns1,Student One\ns2,Student Two\ns3,Student Three\n",
+            "submissions/s1.py": f'{LARGEST}EXPLANATION = "One."\n',
+            "submissions/s2.py": f'{WRONG}EXPLANATION = "Two."\n',
+        }
+    )
     return room

@@ -1,26 +1,23 @@
 import pytest
 
 from checker.errors import InputError
-from checker.grading.points import assign
-from checker.packs.pack import find_pack
+from checker.grading.assignment import Options, settle
+from checker.grading.records import Records
 
 
 @pytest.fixture
 def points(pack, tmp_path):
-    def points(text, asked=None, usual=()):
+    def points(text, asked=None):
         (tmp_path / "points.toml").write_text(text, encoding="utf-8")
-        exercises = assign(
-            find_pack(str(pack)), asked, list(usual), tmp_path / "points.toml", explanations=True
-        )
-        return {exercise.number: exercise.out_of for exercise in exercises}
+        options = Options(exercises=asked, points=tmp_path / "points.toml", pack=str(pack))
+        return {exercise.number: exercise.out_of for exercise in settle(options, Records(tmp_path)).exercises}
 
     return points
 
 
 def test_the_nearest_setting_prevails(points):
     assert points("") == {1: 10, 2: 10}
-    assert points("", usual=[2]) == {2: 10}
-    assert points("\ufeffexercises = [1]", usual=[2]) == {1: 10}
+    assert points("\ufeffexercises = [1]") == {1: 10}
     assert points("exercises = 1", asked="2") == {2: 10}
     assert points("function = 1.5\n[exercise.02]\nchoice = 0") == {1: 5.5, 2: 3.5}
 

@@ -1,12 +1,8 @@
 import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from checker.cli import run
 from checker.grading.records import Records
-from checker.grading.typed_marks import collect_marks, grades_reference, shown
-from checker.tables import write_csv
 
 
 def marked(room, *marks):
@@ -53,16 +49,6 @@ def test_a_sheet_saved_as_a_workbook(graded):
     for _ in range(2):  # The old workbook is still there.
         graded.grade()
         assert graded.grades("007") == ["10", "pending", ""]
-
-
-def test_a_zero_for_missing_work_is_pointed_out_when_the_work_comes(graded, capsys):
-    graded.save("grades.csv", typed_over(graded, "absent", total="0"))
-    graded.grade()
-    assert "in place of the checker's" not in capsys.readouterr().out
-    graded.write({"submissions/absent.py": "def largest(values):\n    return max(values)\n"})
-    graded.grade()
-    assert "in place of the checker's: absent" in capsys.readouterr().out
-    assert graded.grades("absent") == ["6", "0", "0"]
 
 
 def test_markers_hand_in_their_copies_in_turn(graded):
@@ -136,22 +122,13 @@ def test_export_takes_in_the_marks(graded, monkeypatch):
     assert (graded.folder / "up.csv").read_text() == "Username,Week\n007,19\nrivals,\n"
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.text("aé=-' ;,:/07", min_size=1).filter(str.strip), st.integers(0, 1000), st.integers(0, 1000))
-def test_a_cell_counts_as_typed_only_if_it_differs(tmp_path_factory, student, written, found):
-    results = tmp_path_factory.mktemp("results")
-    reference = grades_reference(student, {"total": (shown(written / 100), 10)})
-    write_csv(results / "grades.csv", ["student", "total", "ref"], [[student, found / 100, reference]])
-    typed = collect_marks(Records(results)).of_student(student)
-    assert [mark.points for mark in typed.values()] == [found / 100] * (found != written)
-
-
 @pytest.mark.parametrize("text", ["| a | b |\n" * 300, "a;b\n" * 50, 'a\t"b"\n' * 50, '";' * 5000])
 def test_no_explanation_can_make_the_sheet_unreadable(graded, text):
     records = Records(graded.folder / "results")
-    stored = records.graded("007", 1)
+    [attempt] = records.run().arrivals["7"].attempts
+    stored = records.graded("007", attempt, 1)
     stored.report["explanation"]["text"] = text
-    records.save_graded("007", 1, stored)
+    records.save_graded("007", attempt, 1, stored)
     graded.grade()
     graded.save("marking.csv", marked(graded, "1", "2"))
     assert graded.grade() == 0

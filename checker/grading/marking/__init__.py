@@ -1,0 +1,1 @@
+"""`check mark`: give marks in the browser."""

@@ -1,0 +1,129 @@
+"""A results folder is one assignment, and a run changes nothing that it was not asked to."""
+
+import shutil
+
+import pytest
+
+from checker.grading.records import Records
+
+RIGHT = "def largest(values):\n    return max(values)\n"
+WRONG = "def largest(values):\n    return 0\n"
+SECOND = "def smallest(values):\n    return min(values)\n"
+PLAIN = ["--exercises", 1, "--no-explanations"]
+
+
+def test_the_folder_remembers_its_options_for_late_work(quick):
+    quick.write({"points.toml": "function = 30", "late/s3.py": RIGHT, "late/stranger.py": RIGHT})
+    quick.grade(*PLAIN, "--points", "points.toml")
+    (quick.folder / "points.toml").unlink()
+    assert quick.again("late") == 0
+    assert quick.column("total") == ["30", "0", "30"]
+    assert quick.column("out_of") == ["32"] * 3
+    assert Records(quick.folder / "results").run().settings.timeout == 1
+
+
+def test_without_a_roster_the_absent_keep_their_rows(quick):
+    (quick.folder / "roster.csv").unlink()
+    quick.grade(*PLAIN)
+    quick.write({"late/s3.py": RIGHT, "late/S2.py": RIGHT})
+    quick.again("late")
+    assert [(row["student"], row["total"]) for row in quick.rows("grades.csv")] == [
+        ("s1", "6"),
+        ("s2", "6"),
+        ("s3", "6"),
+    ]
+
+
+def test_naming_fewer_exercises_keeps_the_rest(quick):
+    quick.write({"submissions/s1.py": RIGHT + SECOND})
+    quick.grade("--no-explanations")
+    quick.write({"submissions/s1.py": WRONG + SECOND.replace("min", "sum"), "submissions/s3.py": SECOND})
+    quick.write({"points.toml": "function = 8"})
+    quick.again("submissions", "--exercises", 1, "--points", "points.toml")
+    assert [quick.grades("s1"), quick.grades("s3")] == [["0", "6", "6"], ["0", "6", "6"]]
+    assert quick.column("out_of")[0] == "18"
+
+
+def test_an_added_exercise_is_graded_on_the_kept_work_and_can_be_dropped(quick, capsys):
+    quick.write({"submissions/s1.py": RIGHT + SECOND, "late/s3.py": RIGHT})
+    quick.grade(*PLAIN)
+    shutil.rmtree(quick.folder / "submissions")
+    quick.again("late", "--exercises", 2)
+    assert quick.grades("s1") == ["6", "6", "12"]
+    assert "s1: total from 6 of 8 to 12 of 16 (exercise 2 was added)" in capsys.readouterr().out
+    quick.again("late", "--drop", 2)
+    assert quick.column("total") == ["6", "0", "6"]
+
+
+def test_work_that_a_later_download_leaves_out_stands(quick):
+    quick.write({"first/s3/one.py": RIGHT, "second/s3/two.py": SECOND, "third/s3/one.py": "# Nothing\nx = 1"})
+    quick.grade("--no-explanations")
+    quick.again("first")
+    quick.again("second")
+    assert quick.grades("s3") == ["6", "6", "12"]
+    quick.again("third")
+    assert quick.grades("s3") == ["0", "6", "6"]
+
+
+def test_an_old_download_undoes_nothing_but_a_file_changed_back_does(quick):
+    quick.grade(*PLAIN)
+    quick.write({"late/s2.py": RIGHT})
+    quick.again("late")
+    quick.again("submissions")
+    assert quick.column("total")[1] == "6"
+    for text, total in [(WRONG, "0"), (RIGHT, "6")]:
+        quick.write({"late/s2.py": text})
+        quick.again("late")
+        assert quick.column("total")[1] == total
+
+
+def test_a_later_upload_that_is_empty_or_damaged_costs_nothing(quick):
+    quick.grade(*PLAIN)
+    quick.write({"late/s1.py": "", "late/s2.zip": "not a zip"})
+    quick.again("late")
+    assert quick.column("exercise_01") == ["6", "pending", ""]
+
+
+def test_every_change_is_told_and_stays_on_the_class_page(quick, capsys):
+    quick.grade(*PLAIN)
+    quick.write({"submissions/s1.py": WRONG})
+    quick.again()
+    told = "total from 6 of 8 to 0 of 8 (other work counts now)"
+    assert f"s1: {told}" in capsys.readouterr().out
+    quick.again()
+    assert "Changed" not in capsys.readouterr().out
+    assert told in quick.text("class.html")
+
+
+def test_a_student_who_leaves_the_roster_is_told_and_can_come_back(quick, capsys):
+    quick.grade(*PLAIN)
+    quick.write({"short.csv": "id\ns2\ns3\n", "late/s3.py": RIGHT})
+    quick.again("late", "--roster", "short.csv")
+    assert "s1: total from 6 of 8 to none (no longer on the roster)" in capsys.readouterr().out
+    quick.again("late", "--roster", "roster.csv")
+    assert quick.column("total") == ["6", "0", "6"]
+
+
+def test_a_term_can_be_moved_whole(quick, monkeypatch):
+    quick.pack = shutil.copytree(quick.pack, quick.folder / "pack")
+    quick.grade(*PLAIN)
+    monkeypatch.chdir(quick.folder.parent)
+    quick.folder = quick.folder.rename(quick.folder.with_name(f"{quick.folder.name}-moved"))
+    assert quick.again() == 0
+    assert quick.column("total") == ["6", "0", ""]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--pack", "exercises"], "does not have"),
+        (["--due", "1 March"], "not a date"),
+        (["--drop", 1], "0 points"),
+    ],
+)
+def test_a_refusal_leaves_the_grades(quick, capsys, options, message):
+    quick.grade(*PLAIN)
+    assert quick.again("submissions", *options) == 2
+    assert message in capsys.readouterr().err
+    assert quick.again() == 0
+    assert quick.column("total") == ["6", "0", ""]
