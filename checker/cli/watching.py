@@ -10,7 +10,7 @@ import click
 
 from checker.errors import InputError
 from checker.render import terminal
-from checker.render.plain import fitted, say, width
+from checker.render.plain import say, styled, width
 from checker.report import Report
 from checker.workspace import screens
 from checker.workspace.checking import WorkspaceChecker
@@ -20,9 +20,7 @@ from checker.workspace.standing import Standing, standing_of, standings, up_next
 from checker.workspace.watching import saves_and_keys
 from checker.workspace.work import language_of
 
-KEYS = (
-    "Or type a letter and Enter: **h** hint, **d** details, **t** task, **l** list, **n** next, **q** quit."
-)
+KEYS = {"h": "hint", "d": "details", "t": "task", "l": "list", "n": "next", "q": "quit"}
 
 
 class Watch:
@@ -57,7 +55,8 @@ class Watch:
     def footer(self) -> str:
         """It repeats the verdict, which a hint or the task may have pushed off the screen."""
         verdict = f" Exercise {self.report.exercise}: {terminal.status(self.report)}." if self.report else ""
-        return f"Watching.{verdict} Save a file to check it.\n{fitted(KEYS, width())}"
+        keys = ", ".join(f"{styled(key, bold=True)} {meaning}" for key, meaning in KEYS.items())
+        return f"Watching.{verdict} Save a file to check it.\nOr type a letter and Enter: {keys}."
 
     def on_save(self, saved: set[Path]) -> None:
         """A file that is no exercise may be a helper of the current one."""

@@ -3,7 +3,10 @@ import subprocess
 import sys
 import threading
 
+import click
 import pytest
+
+from checker.cli import watching
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
@@ -42,3 +45,25 @@ def test_each_save_is_checked_afresh(root, code):
             status = watch.wait()
             guard.cancel()
     assert status == 0
+
+
+def test_the_verdict_stays_on_a_small_screen(root, check, code, monkeypatch):
+    file = root / "exercise_01.py"
+    file.write_text("for line in range(50): print(line)\n1 / 0\n" + code.wrong)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+
+    def screen(*events):
+        monkeypatch.setattr(watching, "saves_and_keys", lambda _: events)
+        return click.unstyle(check("watch").out.rpartition("\x1b[1;1H")[2]).split("\n")
+
+    rows = screen({file})
+    assert len(rows) <= 24
+    assert max(map(len, rows)) <= 80
+    assert rows[1].startswith("Not right yet")
+    assert "Take the smallest value away." in rows
+    assert "  | 0" not in rows
+    rows = screen({file}, "d")
+    assert "  | 0" in rows
+    assert "Not right yet" in rows[-3]
