@@ -179,7 +179,7 @@ def slopes_through_origin(data: Frame, outcome: str, exposure: str, covariates: 
     return report(data, outcome, exposure, covariates, through_origin=r2) | slopes
 
 
-@exercise.mistake("slopes-swapped")
+@exercise.mistake("slopes-swapped", needs=["crude", "adjusted"])
 def swaps(data: Frame, outcome: str, exposure: str, covariates: list[str]) -> Any:
     """The two slopes have changed places
 

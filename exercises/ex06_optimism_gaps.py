@@ -133,7 +133,7 @@ def subtracts_backwards(data: Frame, formulas: dict[str, str], fold: Array, rule
     return {name: {"gap": -right["gap"]} for name, right in gaps(data, formulas, fold, rule).items()}
 
 
-@exercise.mistake(misconceptions.NO_HOLDOUT, rule=RMSE_RULES)
+@exercise.mistake(misconceptions.NO_HOLDOUT, needs=["cv_rmse"], rule=RMSE_RULES)
 def scores_the_full_fit(data: Frame, formulas: dict[str, str], fold: Array, rule: Rule) -> Any:
     return gaps(data, formulas, fold, rule, "all rows")
 

@@ -166,8 +166,7 @@ def samples_twice(data: Frame, test_fraction: float, seed: int, by_one_row: bool
     The model will be scored on rows that it was fitted to, so the test error will flatter it. Two separate
     samples overlap, and so do two ranges of rows that share an end.
 
-    Choose the test rows once, and let the training rows be all the others. Mind that a slice of `.loc`
-    includes both of its ends.
+    Choose the test rows once, and let the training rows be all the others.
     """
     train, test = cut(data, test_fraction, seed)
     return (pd.concat([test[:1], train[1:]]) if by_one_row else cut(data, test_fraction, seed + 1)[0]), test

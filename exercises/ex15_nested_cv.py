@@ -72,7 +72,7 @@ def nested_cv(data, formulas, fold):
 ```""",
 ]
 
-exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()), practice_seed=7, study="winner")
+exercise = Exercise(returns=PerRowTable(chosen=Name(), prediction=Number()), practice_seed=4, study="winner")
 exercise.clue(probes.fold_labels)
 
 

@@ -59,6 +59,7 @@ class Mistake:
     forms: list[Form]
     shown_by: Test | None
     fits: Callable[[Attempt], bool] | None
+    needs: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -195,6 +196,7 @@ class Exercise:
         misconception: str | Misconception,
         *,
         deep: bool = False,
+        needs: Iterable[str] = (),
         shown_by: Test | None = None,
         fits: Callable[[Attempt], bool] | None = None,
         **options: Iterable[Any],
@@ -205,13 +207,15 @@ class Exercise:
         foreseen, recognise it by a property that it is `shown_by`, by a pattern that `fits` every attempt,
         or by both. The first mistake that applies is the one named. Write it as a call of the reference or
         the key, and it is recognised on top of another mistake too.
+
+        A mistake may show in any of the fields that it spoils, unless it `needs` certain ones to be wrong.
         """
 
         def add(function: Callable[..., Any]) -> None:
             named = misconception
             if isinstance(named, str):
                 named = Misconception(named, function.__doc__ or named, deep)
-            self.mistakes.append(Mistake(named, _forms(function, options), shown_by, fits))
+            self.mistakes.append(Mistake(named, _forms(function, options), shown_by, fits, frozenset(needs)))
 
         return _tap(add)
 

@@ -20,7 +20,10 @@ class WrongValues:
     def explanation(self, further: Sequence[Mistake] = ()) -> list[Mistake]:
         """`further` mistakes are a language's own. They are slow to run, and so are tried only alone."""
         foreseen = [mistake for mistake in self.key.exercise.mistakes if not mistake.shown_by]
-        if alone := next(filter(self.explained_by, [*foreseen, *further]), None):
+        alone = next(filter(self.explained_by, foreseen), None)
+        if not alone or alone.fits:  # The very values are better evidence than a pattern.
+            alone = next(filter(self.explained_by, further), alone)
+        if alone:
             return [alone]
         pairs = [pair for pair in itertools.combinations(foreseen, 2) if self._explained_by_both(*pair)]
         least = min(map(self._reach, pairs), default=0)
@@ -39,7 +42,8 @@ class WrongValues:
                 return all(map(mistake.fits, self.attempts))
             return any(
                 self.key.explains(form, right, self.attempts)
-                for right in self._spoiled
+                for right, spoiled in self._spoiled.items()
+                if spoiled >= mistake.needs
                 for form in filter(right.in_step_with, mistake.forms)
             )
         return False
@@ -50,7 +54,9 @@ class WrongValues:
         return {right: self.key.spoiled(right, self.attempts) for right in self.key.exercise.right_forms}
 
     def _explained_by_both(self, first: Mistake, second: Mistake) -> bool:
-        for right in self._spoiled:
+        for right, spoiled in self._spoiled.items():
+            if not spoiled >= first.needs | second.needs:
+                continue
             forms = {each: list(filter(right.in_step_with, each.forms)) for each in (first, second)}
             if first.fits or second.fits:
                 found = any(

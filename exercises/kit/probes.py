@@ -64,6 +64,13 @@ def scores_own_folds(attempt: Attempt, right_answer: Callable[..., Any]) -> bool
     def moves(**changes: Any) -> bool:
         return not attempt.agrees("cv_rmse", attempt.again(**changes).answer["cv_rmse"])
 
+    # A fit passes through a row that lies far from the rest, so only holding it out makes an error there.
+    far = case.data.copy()
+    far.iloc[len(far) // 2] = 1000
+    outcome = outcome_of(case.arguments.get("formula") or next(iter(case.formulas.values())))
+    tried = attempt.again(data=far.assign(**{outcome: 1000.0 * (far[outcome] == 1000)})).answer
+    if not (pd.Series(tried["cv_rmse"]) > 5 * pd.Series(tried["train_rmse"])).all():
+        return False
     # With the given folds, or with none, the order of the rows would not matter.
     order = Draw(2718).sample(len(case.fold)) - 1
     if not moves(data=case.data.iloc[order].reset_index(drop=True), fold=case.fold[order]):
