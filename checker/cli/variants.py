@@ -1,10 +1,14 @@
 """`check variants`: a workspace with data of their own for each student."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from checker.cli.exercise import pack_option
+from checker.cli.exercise import language_option, pack_option
+
+if TYPE_CHECKING:
+    from checker.languages.language import Language
 
 FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 
@@ -24,6 +28,7 @@ FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 @click.option("--exercises", metavar="LIST", help="The exercises to set, such as 1-9,12. By default, all.")
 @click.option("--notebook", is_flag=True, help="Give the students notebooks in place of scripts.")
 @click.option("--ranges", type=FILE, metavar="FILE", help="A TOML file of ranges for the true parameters.")
+@language_option
 @pack_option
 def variants(
     roster: Path | None,
@@ -31,12 +36,13 @@ def variants(
     count: int | None,
     exercises: str | None,
     notebook: bool,
+    language: "Language | None",
     ranges: Path | None,
     pack: str | None,
 ) -> int:
     """Make each student's own data and workspace, and your answer key.
 
-    ROSTER is a list of ids, or a download from Blackboard, Canvas or Moodle. Run the command again to add
+    ROSTER is a list of ids, or a download from your LMS. Run the command again to add
     students or exercises: it changes nobody's data and overwrites nobody's work.
     """
     if (roster is None) == (count is None):
@@ -44,8 +50,7 @@ def variants(
 
     from checker.lms.roster import read_roster
     from checker.render.summaries import named, progress_bar, say, some
-    from checker.variants.answer_key import KEY_PAGE, KEY_TABLE
-    from checker.variants.course import INSTRUCTOR, STUDENTS
+    from checker.variants.course import INSTRUCTOR, KEY_PAGE, KEY_TABLE, STUDENTS
     from checker.variants.ranges import read_ranges
     from checker.variants.run import anonymous, make_variants
 
@@ -57,6 +62,7 @@ def variants(
             pack=pack,
             exercises=exercises,
             notebook=notebook,
+            language=language.name if language else None,
             ranges=read_ranges(ranges) if ranges else None,
             on_progress=show_progress,
         )

@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
 
+from checker.authoring import Option
 from checker.checking.drawing import CaseSet
 from checker.lms.student import Student
 from checker.render.html import render_page
 from checker.storage import write_atomically
 from checker.tables import write_csv
+from checker.variants.course import KEY_PAGE, KEY_TABLE
 from checker.variants.manifest import Draw, Ranges
 from simulations.datasets import DATASETS
 
-KEY_PAGE, KEY_TABLE = "answer_key.html", "answer_key.csv"
 EVERYONE = "(everyone)"
 ROWS_SHOWN = 3
 
@@ -79,18 +81,34 @@ def _single_values(answer: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def write_student_key(
-    folder: Path, student: Student, draws: dict[str, Draw], answers: list[Answers]
+    folder: Path,
+    student: Student,
+    draws: dict[str, Draw],
+    answers: list[Answers],
+    options: dict[int, tuple[Option, ...]],
 ) -> list[Row]:
     """Write the student's page, and return their rows of the table."""
     truths = {name: DATASETS[name].truth(**draw.parameters) for name, draw in draws.items()}
+    letters = [
+        (number, letter, option.text)
+        for number, listed in options.items()
+        for letter, option in zip(ascii_lowercase, listed, strict=False)
+        if option.right
+    ]
     page = render_page(
-        "answer_key_student.html", student=student, draws=draws, truths=truths, answers=answers
+        "answer_key_student.html",
+        letters=letters,
+        student=student,
+        draws=draws,
+        truths=truths,
+        answers=answers,
     )
     write_atomically(folder / KEY_PAGE, page)
     rows: list[Row] = []
     for name, draw in draws.items():
         items = {"seed": draw.seed, "redraws": len(draw.redraws), **draw.parameters}
         rows += [(student.id, name, item, value) for item, value in items.items()]
+    rows += [(student.id, f"exercise {number}", "ANSWER", letter) for number, letter, _ in letters]
     return rows + [row for one in answers for row in one.rows(student.id)]
 
 
@@ -102,10 +120,6 @@ def write_class_key(
     reasons: Counter[str] = Counter()
 
     def rows() -> Iterator[Row]:
-        for case_set in case_sets:
-            options = case_set.exercise.choice_prompt.options if case_set.exercise.choice_prompt else {}
-            for letter in (letter for letter, option in options.items() if option.right):
-                yield EVERYONE, f"exercise {case_set.task.number}", "ANSWER", letter
         for answers in shared:
             yield from answers.rows(EVERYONE)
         for variant in variants:

@@ -1,5 +1,6 @@
 """Make one student's variant: their data, their part of the key and their workspace."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from checker.variants.answer_key import Variant, answers_to, write_student_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS
 from checker.variants.drawing import as_saved, draw_dataset, verify
 from checker.variants.manifest import Draw, Manifest, load_draws, save_draws
+from checker.variants.questions import as_marked_now
 from checker.variants.secret import Secret
 from checker.workspace.folder import Workspace, parse_dataset
 from checker.workspace.setup import create_workspace
@@ -48,10 +50,14 @@ class Maker:
                 self.shared.append(case_set := draw_case_set(task))
             if is_set:
                 self.case_sets.append(case_set)
+        self.secret_sets = [case_set for case_set in self.case_sets if case_set.task.package != BUILT_IN]
 
     def __reduce__(self) -> tuple[type["Maker"], tuple[Plan]]:
         """A forked process inherits the drawn cases. A spawned one draws them again."""
         return Maker, (self.plan,)
+
+    def ready(self) -> Callable[[Student], Variant]:
+        return self.make
 
     def make(self, student: Student) -> Variant:
         folder = self.plan.root / INSTRUCTOR / VARIANTS / student.id
@@ -71,6 +77,10 @@ class Maker:
             save_draws(folder, draws)  # From here on, this student's data never change.
 
         pack = self.hand_out_pack(workspace, own) if self.is_private else self.pack
+        options = {
+            number: asked.in_order(self.plan.secret, student.id, number)
+            for number, asked in self.manifest.asked.items()
+        }
         create_workspace(
             workspace.root,
             pack,
@@ -78,8 +88,16 @@ class Maker:
             datasets={name: parse_dataset(content) for name, content in files.items()},
             notebook=self.manifest.notebook,
             student=student.id,
+            language=self.manifest.language,
+            options={number: [option.text for option in listed] for number, listed in options.items()},
         )
-        rows = write_student_key(folder, student, draws, [answers_to(own[number]) for number in sorted(own)])
+        marked = {
+            number: as_marked_now(options[number], self.pack.task(number))
+            for number in self.manifest.exercises
+        }
+        rows = write_student_key(
+            folder, student, draws, [answers_to(own[number]) for number in sorted(own)], marked
+        )
         redraws = [reason for draw in draws.values() for reason in draw.redraws]
         return Variant(student, not earlier, redraws, rows)
 
@@ -122,22 +140,28 @@ class Maker:
         return find_pack(str(self.plan.modules))
 
     @cached_property
+    def common_files(self) -> dict[str, bytes]:
+        return {path.name: path.read_bytes() for path in self.plan.modules.iterdir() if path.is_file()}
+
+    @cached_property
     def practice(self) -> dict[int, list[student_pack.RecordedCase]]:
         return {
             case_set.task.number: [
                 student_pack.record_case(case_set, case) for case in case_set.cases[: student_pack.MOST_CASES]
             ]
-            for case_set in self.case_sets
+            for case_set in self.secret_sets
         }
 
     def hand_out_pack(self, workspace: Workspace, own: dict[int, CaseSet]) -> Pack:
         folder = workspace.records.resolve() / "pack"
-        for number, task in self.handed_out.tasks.items():
-            cases = self.practice[number]
-            if case_set := own.get(number):
-                cases = [student_pack.record_case(case_set, case_set.cases[0]), *cases[1:]]
-            _refresh(folder / task.path.name, task.source.encode())
-            _refresh(folder / f"{task.path.stem}.json", student_pack.recording(cases))
+        for name, content in self.common_files.items():
+            _refresh(folder / name, content)
+        for number, practice in self.practice.items():
+            first = (
+                student_pack.record_case(own[number], own[number].cases[0]) if number in own else practice[0]
+            )
+            name = self.handed_out.task(number).path.with_suffix(".json").name
+            _refresh(folder / name, student_pack.recording([first, *practice[1:]]))
         # The tasks stay those of the common copy, so that it is imported once and not for each student.
         return Pack(str(folder), folder, self.handed_out.tasks)
 

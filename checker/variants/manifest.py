@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from checker.languages import DEFAULT_LANGUAGE
 from checker.storage import Stored, load_record, save_record
+from checker.variants.questions import Asked
 
 MANIFEST_FILE, DRAWS_FILE = "manifest.json", "draws.json"
 
@@ -12,11 +14,15 @@ Ranges = dict[str, dict[str, list[int | float]]]  # Dataset, then parameter, the
 
 
 class Manifest(Stored):
+    VERSION = 2
+
     pack: str
     exercises: list[int]
     notebook: bool
     ranges: Ranges
     secret_fingerprint: str
+    language: str = DEFAULT_LANGUAGE.name
+    asked: dict[int, Asked] = field(default_factory=dict)  # By exercise. Its options never change.
 
 
 class Draw(Struct):

@@ -27,6 +27,11 @@ NOT_JUDGED = Finding(
     "recorded. Your result is of the right kind. Its values and the task's rules have not been tested.",
     "Test the rules yourself on the cases from `load_case`, and then hand your work in.",
 )
+NOT_RECORDED = Finding(
+    "Only your instructor can judge this function",
+    "Your copy of the exercise was made before it could be answered in this language.",
+    "Ask your instructor for a new copy, or test your function yourself and hand it in.",
+)
 
 
 def signature(arguments: list[Any]) -> str:
@@ -53,7 +58,9 @@ class Recording:
         return [Case(name, **protocol.decode(arguments)) for name, arguments in self.stored.cases.items()]
 
     def answer(self, *arguments: Any, convention: int) -> Any:
-        return protocol.decode(self.stored.answers[signature(list(arguments))][convention])
+        if (key := signature(list(arguments))) not in self.stored.answers:
+            raise NotJudged(NOT_RECORDED)
+        return protocol.decode(self.stored.answers[key][convention])
 
 
 @dataclass(frozen=True)

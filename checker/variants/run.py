@@ -1,27 +1,25 @@
 """Make a class's variants, or add to those that a folder already holds."""
 
 import contextlib
-import signal
 import tempfile
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
-from threadpoolctl import threadpool_limits
 
 from checker.errors import InputError
 from checker.lms.roster import save_roster
 from checker.lms.student import Student, id_key
-from checker.packs.pack import Pack, find_pack
-from checker.parallel import Job, do, handling, process_pool, tidy_when_killed, usable_cores
+from checker.packs.pack import BUILT_IN, Pack, find_pack
+from checker.parallel import in_parallel, tidy_when_killed, usable_cores
 from checker.storage import only_one, save_record
 from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_class_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS, Course, open_course
 from checker.variants.maker import Maker, Plan
 from checker.variants.manifest import MANIFEST_FILE, Manifest, Ranges
+from checker.variants.questions import Asked, asked_now
 from checker.variants.ranges import DEFAULT_RANGES
 from checker.variants.secret import SECRET_FILE, Secret, make_secret, read_secret
 
@@ -50,6 +48,7 @@ def make_variants(
     pack: str | None = None,
     exercises: str | None = None,
     notebook: bool = False,
+    language: str | None = None,
     ranges: Ranges | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Outcome:
@@ -70,14 +69,20 @@ def make_variants(
         secret = _secret(root)
         before = earlier.manifest if earlier else Manifest(chosen.name, numbers, notebook, DEFAULT_RANGES, "")
         manifest = Manifest(
-            chosen.name, numbers, notebook or before.notebook, ranges or before.ranges, secret.fingerprint
+            chosen.name,
+            numbers,
+            notebook or before.notebook,
+            ranges or before.ranges,
+            secret.fingerprint,
+            language or before.language,
+            _asked(chosen, numbers, earlier),
         )
         maker = Maker(Plan(root.absolute(), manifest, secret, Path(modules)))
         students, unlisted = _with_earlier(roster, earlier)
         outcome = Outcome(unlisted=unlisted, ranges_changed=manifest.ranges != before.ranges)
         if maker.is_private:
             student_pack.write_modules(Path(modules), maker.case_sets)
-            outcome.unjudged = [case_set.task.number for case_set in maker.case_sets if case_set.key.free]
+            outcome.unjudged = [case_set.task.number for case_set in maker.secret_sets if case_set.key.free]
         shared = [answers_to(case_set) for case_set in maker.shared]
 
         def counted(variants: Iterator[Variant]) -> Iterator[Variant]:
@@ -91,30 +96,24 @@ def make_variants(
         save_roster(folder, students)
         # Added exercises are recorded only once everyone's data are known to suit them.
         save_record(folder / MANIFEST_FILE, replace(manifest, exercises=before.exercises))
-        with contextlib.closing(_make_each(maker, students)) as variants:
+        jobs = min(usable_cores(), MOST_JOBS, len(students) // WORTH_A_PROCESS)
+        with contextlib.closing(in_parallel(maker.ready, students, jobs)) as variants:
             write_class_key(folder, counted(variants), maker.case_sets, shared, manifest.ranges)
         save_record(folder / MANIFEST_FILE, manifest)
     return outcome
 
 
-def _make_each(maker: Maker, students: list[Student]) -> Generator[Variant, None, None]:
-    """The variants, in the order of the students."""
-    jobs = min(usable_cores(), MOST_JOBS, len(students) // WORTH_A_PROCESS)
-    if jobs < 2:
-        yield from map(maker.make, students)
-        return
-    with process_pool(jobs, partial(_prepare, maker)) as pool:
-        # The processes start here and inherit this, so they print no traceback even while they import.
-        with handling(signal.SIGINT, signal.SIG_IGN):
-            variants = pool.map(do, students, chunksize=2)
-        yield from variants
-
-
-def _prepare(maker: Maker) -> Job:
-    # On Ctrl+C the students in hand are finished, so that no workspace is left half written.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threadpool_limits(1)
-    return maker.make
+def _asked(pack: Pack, numbers: list[int], earlier: Course | None) -> dict[int, Asked]:
+    """Students can begin any built-in exercise by themselves, so its order is settled with their workspace."""
+    asked, is_open = dict(earlier.manifest.asked) if earlier else {}, pack.name == BUILT_IN
+    for number, task in pack.tasks.items():
+        if earlier and number in earlier.exercises:
+            asked[number] = earlier.asked(task)
+        elif number in asked:
+            asked[number] = replace(asked[number], has_explanation=task.has_explanation)
+        elif number in numbers or (is_open and task.has_choice):
+            asked[number] = asked_now(task, shuffled=not (earlier and is_open))
+    return asked
 
 
 def _secret(root: Path) -> Secret:

@@ -11,8 +11,9 @@ from checker.authoring.cases import Case
 from checker.authoring.shapes import Single
 from checker.checking.drawing import CaseSet
 from checker.errors import InputError
+from checker.languages import LANGUAGES
 from checker.languages.python.listings import docstring
-from checker.packs.pack import find_pack
+from checker.packs.pack import BUILT_IN, find_pack
 from checker.storage import record_text, write_atomically
 from checker.variants.recorded import Recorded, signature
 
@@ -48,8 +49,14 @@ class RecordedCase:
 
 def write_modules(folder: Path, case_sets: list[CaseSet]) -> None:
     """The part of the copy that is the same for every student."""
-    for case_set in case_sets:
-        write_atomically(folder / f"ex{case_set.task.number:02}_practice.py", _module(case_set))
+    public = [case_set.task.number for case_set in case_sets if case_set.task.package == BUILT_IN]
+    write_atomically(folder / "__init__.py", f"BUILT_IN = {public}\n")
+    for case_set in (case_set for case_set in case_sets if case_set.task.number not in public):
+        files = {".py": _module(case_set)}
+        for language in LANGUAGES.values():
+            files |= language.handout_files(case_set.task)
+        for suffix, text in files.items():
+            write_atomically(folder / f"ex{case_set.task.number:02}_practice{suffix}", text)
     copy = find_pack(str(folder))
     for case_set in case_sets:
         try:
@@ -84,16 +91,16 @@ def _module(case_set: CaseSet) -> str:
 
 
 def record_case(case_set: CaseSet, case: Case) -> RecordedCase:
-    # To spot a mix-up of labels and positions, the judge tries a failing case again with a default index.
-    relabelled = case.but(**{name: frame.reset_index(drop=True) for name, frame in case.frames.items()})
-    twins = [] if case_set.key.free else [case] if case.has_default_index else [case, relabelled]
+    """With the answer to each form in which the judge may try it."""
+    forms = [language.adapted(case) for language in LANGUAGES.values()]
+    forms += [form.with_default_index() for form in forms]
+    forms += [again for form in forms for again in case_set.key.replicates(form)]
+    parameters = case_set.exercise.parameters
     try:
-        answers = {
-            signature([twin.arguments[name] for name in case_set.exercise.parameters]): _answers(
-                case_set, twin
-            )
-            for twin in twins
-        }
+        distinct = {signature([form.arguments[name] for name in parameters]): form for form in forms}
+        answers = (
+            {} if case_set.key.free else {key: _answers(case_set, form) for key, form in distinct.items()}
+        )
         return RecordedCase(case.name, protocol.encode(case.arguments), answers)
     except Exception as error:
         raise case_set.task.blame(error) from error

@@ -79,10 +79,10 @@ def test_the_stored_roster(tmp_path):
     students = [Student("007", "Étudiant 007", canvas_id="501")]
     save_roster(tmp_path, students)
     assert load_roster(tmp_path) == students
-    (tmp_path / "roster.json").write_text('{"version": 2}')
+    (tmp_path / "roster.json").write_text('{"version": 99}')
     with pytest.raises(InputError, match="newer"):
         save_roster(tmp_path, students)
-    assert (tmp_path / "roster.json").read_text() == '{"version": 2}'
+    assert (tmp_path / "roster.json").read_text() == '{"version": 99}'
 
 
 def test_a_surname_is_not_taken_for_a_total(tmp_path):

@@ -47,7 +47,6 @@ def test_built_in_variants_are_what_the_students_check_uses(tmp_path):
         for task in workspace.tasks:
             if task.load().worked_example:
                 workspace.case_set(task).verify()
-    assert key["(everyone)", "exercise 3", "ANSWER"] == "c"
     assert key["v001", "exercise 3", "model answer"] != key["v002", "exercise 3", "model answer"]
 
 
@@ -158,9 +157,9 @@ def test_redraws_are_bounded(make, tmp_path, monkeypatch):
         ("secret.txt", None, "secret.txt is missing"),
         ("secret.txt", "ab" * 32, "another class's secret"),
         ("secret.txt", "", "64 hexadecimal digits"),
-        ("manifest.json", json.dumps({"version": 2}), "newer Heldout"),
+        ("manifest.json", json.dumps({"version": 99}), "newer Heldout"),
         ("manifest.json", "{", "damaged"),
-        ("variants/s1/draws.json", json.dumps({"version": 2}), "newer Heldout"),
+        ("variants/s1/draws.json", json.dumps({"version": 99}), "newer Heldout"),
     ],
 )
 def test_a_spoilt_record_is_refused_untouched(make, contents, tmp_path, file, content, message):

@@ -1,16 +1,24 @@
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
+from checker.checking.drawing import draw_case_set
 from checker.checking.submission import check_file
 from checker.cli import run
 from checker.errors import InputError
-from checker.languages.python.listings import solution, starter
+from checker.languages import LANGUAGES
+from checker.languages.python.listings import solution
 from checker.packs.pack import find_pack
 from checker.variants.course import open_course
 from checker.variants.manifest import load_draws
 from checker.workspace.folder import find_workspace, parse_dataset
+
+
+def starter(task, language="python"):
+    return LANGUAGES[language].starter(task, task.load())
+
 
 RIGHT = """
 import numpy as np
@@ -61,7 +69,7 @@ def test_nothing_secret_is_among_the_students_files(root, contents):
     assert "right=" not in given
     assert str(root) not in given
     assert set(contents(root / "students/v001")) == {
-        *("README.md", "heldout.toml", "exercise_01.py", "exercise_02.py"),
+        *("README.md", "heldout.toml", "exercise_01.py", "exercise_02.py", ".heldout/pack/__init__.py"),
         *(f".heldout/pack/ex0{number}_practice.{suffix}" for number in (1, 2) for suffix in ("py", "json")),
         *(
             f"{folder}/{name}.csv"
@@ -76,7 +84,11 @@ def test_the_files_do_not_depend_on_which_option_is_right(root, make, write_pack
     shutil.copy(root / "instructor/secret.txt", tmp_path / "class/instructor")
     old = '"CANARY no"), Option("Up", "CANARY yes", right=True)'
     make(["v001"], pack=write_pack(tmp_path / "pack", old, '"Yes", right=True), Option("Up", "No")'))
-    assert "ANSWER,a" in (tmp_path / "class/instructor/answer_key.csv").read_text(encoding="utf-8")
+    keys = [
+        (folder / "instructor/answer_key.csv").read_text(encoding="utf-8")
+        for folder in (root, tmp_path / "class")
+    ]
+    assert {re.search(r"v001,exercise 1,ANSWER,(.)", key)[1] for key in keys} == {"a", "b"}
     assert contents(tmp_path / "class/students/v001") == contents(root / "students/v001")
 
 
@@ -139,6 +151,34 @@ def test_every_built_in_shape_survives_recording(make, tmp_path):
     workspace = find_workspace(tmp_path / "class/students/s1")
     for number, task in find_pack(str(pack)).tasks.items():
         exercise, case_set = task.load(), workspace.case_set(workspace.pack.task(number))
-        assert starter(case_set.task) == starter(task)
+        for language in LANGUAGES:
+            assert starter(case_set.task, language) == starter(task, language)
+        assert LANGUAGES["r"].hints(case_set.task) == LANGUAGES["r"].hints(task)
+        with pytest.raises(InputError):
+            LANGUAGES["r"].solution(case_set.task)
         for form in [] if case_set.key.free else exercise.right_forms:
             assert case_set.examine(form).passed, f"exercise {number}, {form}"
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_the_copy_can_be_answered_in_r(root, launcher, tmp_path):
+    workspace = find_workspace(shutil.copytree(root / "students/v001", tmp_path / "mine"))
+    file = workspace.root / "exercise_01.R"
+    for spread, status in [("sd", "passed"), ("var", "failed")]:
+        body = f"list(slope = cov(data[[x]], data[[y]]) / var(data[[x]]), spread = {spread}(data[[y]]))"
+        file.write_text(f"slope <- function(data, x, y) {body}")
+        assert check_file(file, workspace.case_set(workspace.pack.task(1)), launcher).status == status
+
+
+def test_built_in_exercises_of_a_mixed_pack_stay_whole(make, write_pack, tmp_path):
+    (write_pack(tmp_path / "pack") / "__init__.py").write_text("BUILT_IN = [11]")
+    assert "exercise 2, where" in make(["s1"], pack=tmp_path / "pack")
+    workspace = find_workspace(tmp_path / "class/students/s1")
+    assert workspace.pack.task(11) == find_pack().task(11)
+    assert "CANARY" not in workspace.pack.task(1).source
+
+
+def test_a_copy_from_the_first_release_still_judges(launcher, tmp_path):
+    task = find_pack(str(Path(__file__).parents[2] / "stored/version_1/handed_out_pack")).task(1)
+    (file := tmp_path / "work.py").write_text(RIGHT)
+    assert check_file(file, draw_case_set(task), launcher).status == "passed"
