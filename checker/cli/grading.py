@@ -72,9 +72,7 @@ def read_assignment(**options: Any) -> "Assignment":
 @click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="How many to grade at once. By default, one a core."
 )
-@click.pass_context
 def grade(
-    context: click.Context,
     submissions: Path,
     out: Path,
     roster: Path | None,
@@ -92,7 +90,7 @@ def grade(
     from checker.parallel import usable_cores
     from checker.render.summaries import progress_bar
 
-    if context.get_parameter_source("timeout") is click.core.ParameterSource.DEFAULT:
+    if click.get_current_context().get_parameter_source("timeout") is click.core.ParameterSource.DEFAULT:
         del options["timeout"]
     with progress_bar("Grading") as show_progress:
         overview, new = grade_class(

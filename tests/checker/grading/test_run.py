@@ -7,11 +7,14 @@ import sys
 
 import pytest
 
+from checker.checking.unseen import deciding_cases, practice_cases
 from checker.cli import run
 from checker.errors import InputError
-from checker.grading import run as grading
+from checker.grading.jobs import ROOT
 from checker.grading.records import Records
 from checker.grading.writeup import take_in_marks
+from checker.packs.pack import find_pack
+from checker.runner.sandboxes.landlock import Landlock
 from checker.worker.linux.confinement import unavailable_reason
 
 
@@ -19,7 +22,7 @@ from checker.worker.linux.confinement import unavailable_reason
     ("student", "cells"),
     [
         ("007", ["pending", "pending", ""]),
-        ("both", ["6", "2", "8"]),
+        ("both", ["6", "5", "11"]),
         ("first", ["8", "0", "8"]),
         ("unclear", ["pending", "pending", ""]),
         ("rivals", ["pending", "0", ""]),
@@ -73,7 +76,7 @@ def test_only_what_changed_is_graded_again_and_on_the_same_cases(graded, capsys)
     graded.write({"submissions/both.py": both.replace('"b"', '"a"')})
     assert graded.grade() == 0
     assert "2 new results, 12 unchanged" in capsys.readouterr().out
-    assert graded.grades("both") == ["8", "2", "10"]
+    assert graded.grades("both") == ["8", "5", "13"]
     assert graded.results["both", 2]["case"] == before
 
 
@@ -83,6 +86,12 @@ def test_a_changed_pack_is_graded_again(room):
     room.grade("--exercises", 1)
     assert room.results["s1", 1]["status"] == "passed"
     room.write({"pack/ex01.py": (room.pack / "ex01.py").read_text().replace("max(", "sum(")})
+    for module in [
+        name for name in sys.modules if name.startswith(find_pack(str(room.pack)).task(1).package)
+    ]:
+        del sys.modules[module]  # As in a new process.
+    deciding_cases.cache_clear()
+    practice_cases.cache_clear()
     room.grade("--exercises", 1)
     assert room.results["s1", 1]["status"] == "failed"
 
@@ -104,6 +113,7 @@ def test_work_that_may_be_there_is_pending_and_not_zero(room):
         "wordy.py": f'{right}ANSWER = "a since it is"\n',
         "Week_twice_attempt_2026-03-01-09-00-00_exercise_01.py": right,
         "Week_twice_attempt_2026-03-02-09-00-00_exercise_02.py": other,
+        "scan.pdf": "%PDF",
         "idle/exercise_02.py": other,
         "idle/feedback/exercise_01.html": "<p>",
     }
@@ -111,7 +121,10 @@ def test_work_that_may_be_there_is_pending_and_not_zero(room):
     (room.folder / "submissions/wide.py").write_text(right, encoding="utf-16")
     assert room.grade("--exercises", 1) == 0
     cells = {row["student"]: row["exercise_01"] for row in room.rows("grades.csv")}
-    assert cells == dict.fromkeys(["notebook", "text", "wordy", "twice", "wide"], "pending") | {"idle": "0"}
+    assert cells == dict.fromkeys(["notebook", "text", "wordy", "twice", "scan"], "pending") | {
+        "idle": "0",
+        "wide": "6",
+    }
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows gives a process no warning")
@@ -141,8 +154,22 @@ def test_an_interrupted_run_resumes(room, monkeypatch, capsys):
 
 
 def test_it_refuses_where_it_cannot_confine(room, monkeypatch, capsys):
-    monkeypatch.setattr(grading, "unavailable_reason", lambda: "confinement needs Linux")
-    assert run(["grade", str(room.folder / "submissions"), "--out", str(room.folder / "results")]) == 2
+    room.write({"submissions/s1.py": "print(1)"})
+    monkeypatch.setattr(Landlock, "unavailable_reason", lambda _: "confinement needs Linux")
+    monkeypatch.setattr("checker.runner.sandboxes.choosing.ENGINES", [])
+    assert (
+        run(
+            [
+                "grade",
+                str(room.folder / "submissions"),
+                "--out",
+                str(room.folder / "results"),
+                "--pack",
+                str(room.pack),
+            ]
+        )
+        == 2
+    )
     assert "--trust-submissions" in capsys.readouterr().err
 
 
@@ -187,7 +214,7 @@ def test_confinement_from_end_to_end(room, monkeypatch, trusted):
         acts = {
             "notes": f"open('{room.folder}/notes.txt').read()",
             "reference": f"open('{room.pack}/ex01.py').read()",
-            "builtin": f"open('{grading.ROOT}/exercises/ex03_grouped_cv.py').read()",
+            "builtin": f"open('{ROOT}/exercises/ex03_grouped_cv.py').read()",
             "secret": f"open('{room.folder}/results/records/secret.txt').read()",
             "copier": f"open('{room.folder}/submissions/classmate.py').read()",
             "writer": f"open('{room.folder}/left-behind', 'w').close()",

@@ -71,7 +71,7 @@ def test_a_rewritten_explanation_is_pending_again(graded):
     ("student", "cells", "after", "cleared"),
     [
         ("unclear", {"exercise_01": "7", "exercise_02": "0"}, ["7", "0", "7"], ["pending", "pending", ""]),
-        ("both", {"exercise_02": "5"}, ["6", "5", "11"], ["6", "2", "8"]),
+        ("both", {"exercise_02": "4"}, ["6", "4", "10"], ["6", "5", "11"]),
         ("absent", {"total": "0"}, ["", "", "0"], ["", "", ""]),
         ("damaged", {"total": "12"}, ["pending", "pending", "12"], ["pending", "pending", ""]),
     ],
@@ -97,13 +97,13 @@ def test_an_old_copy_saved_over_the_grades_freezes_nothing(graded):
 
 def test_marks_keep_their_share_when_points_or_exercises_change(graded):
     graded.save("marking.csv", marked(graded, "1", "2"))
-    graded.save("grades.csv", typed_over(graded, "both", exercise_02="5"))
+    graded.save("grades.csv", typed_over(graded, "both", exercise_02="4"))
     graded.grade("--no-explanations")
     assert graded.grades("007") == ["8", "8", "16"]
     graded.write({"points.toml": "explanation = 12"})
     graded.grade("--points", graded.folder / "points.toml")
     assert graded.grades("007") == ["14", "20", "34"]
-    assert graded.grades("both") == ["6", "10", "16"]
+    assert graded.grades("both") == ["6", "8", "14"]
 
 
 @pytest.mark.parametrize("mark", ["3", "-1", "good", "50%", "1/2"])
