@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -108,11 +108,11 @@ def validate(
 
     from checker.render import comparison as render
     from checker.tables import read_frame
-    from simulations.validation import compare
+    from simulations.validation.comparing import columns_used, compare
 
     require_suffix(out, ".html")
     formulas, scheme = formulas_from(models), scheme_from(splitting)
-    data = read_frame(file)
+    data = read_frame(file, partial(columns_used, formulas=formulas, scheme=scheme), splitting["time"])
     notes = data.attrs["notes"]
     if data.index.equals(pd.RangeIndex(len(data))):
         data.index += 1  # People count rows from 1.

@@ -34,6 +34,10 @@ SCORES = {
         "cv_log_loss": "held-out log loss",
     },
 }
+ABOUT_GVIF = (
+    "A generalised VIF multiplies up over a term's df columns. GVIF^(1/(2 df)) is comparable across terms: it is "
+    "how many times wider the term's intervals are, like the square root of a plain VIF."
+)
 VIFS_NAMED = 3
 MOST_POINTS = 1_000
 
@@ -55,6 +59,8 @@ def print_comparison(record: Record) -> None:
     print_grid(scores(record))
     for number, line in enumerate(findings(record)):
         console.print(printable(line), style=None if number else "bold")
+    for suspicion in record["suspicions"]:
+        console.print(printable(f"\n{suspicion['message']}"), style="bold")
     console.print(printable(f"\nThe rows that {record['best']} predicts worst:"))
     print_grid(worst_rows(record["models"][record["best"]]))
     for line in largest_vifs(record) + cautions(record):
@@ -80,10 +86,8 @@ def comparison_page(record: Record, predictions: "dict[str, pd.DataFrame]") -> s
         plots={name: plot_svg(partial(draw, rows=rows)) for name, rows in points.items()},
         is_thinned=len(predictions[record["best"]]) > MOST_POINTS,
         worst={name: worst_rows(model) for name, model in record["models"].items()},
-        vifs={
-            name: Grid(["term", "VIF"], [[term, figure(vif)] for term, vif in model["vif"].items()])
-            for name, model in record["models"].items()
-        },
+        vifs={name: vif_grid(model) for name, model in record["models"].items()},
+        about_gvif=ABOUT_GVIF,
     )
 
 
@@ -110,13 +114,7 @@ def findings(record: Record) -> list[str]:
         if (against := model["against_best"]) and against["standard_error"] == against["mse"] == 0:
             lines.append(f"{name} makes the same predictions.")
         elif against:
-            clear = against["mse"] > 2 * against["standard_error"]
-            lines.append(
-                f"{name} is higher by {figure(against['mse'])} (standard error "
-                f"{figure(against['standard_error'])}), and worse in {against['worse_in']:,} of "
-                f"{against['out_of']:,} {against['units']}."
-                + ("" if clear else " That is under two standard errors, so it may be chance.")
-            )
+            lines.append(f"{size_of_gap(name, against)} {reason_for_gap(name, record)}")
     if nested := record["nested"]:
         choices = ", ".join(f"{name} in {count:,}" for name, count in nested["chosen"].items())
         lines.append(
@@ -124,6 +122,41 @@ def findings(record: Record) -> list[str]:
             f"which is free of the winner's optimism. Folds that chose each: {choices}."
         )
     return lines
+
+
+def size_of_gap(name: str, against: Record) -> str:
+    verdict = (
+        "That is more than noise."
+        if against["beyond_noise"]
+        else "That is within the noise, so it may be chance."
+    )
+    if (share := against["share_of_one_row"]) > 0.5 and against["out_of"] > 2:
+        verdict += f" One row makes {'all' if share >= 1 else 'most'} of the gap."
+    return (
+        f"{name} is higher by {figure(against['mse'])} (standard error {figure(against['standard_error'])}), "
+        f"and worse in {against['worse_in']:,} of {against['out_of']:,} {against['units']}. {verdict}"
+    )
+
+
+def reason_for_gap(name: str, record: Record) -> str:
+    """A model loses either because it fits worse, or because less of its fit carries over to new rows."""
+    best = record["best"]
+    own, winner = record["models"][name], record["models"][best]
+    for found in record["suspicions"]:
+        if found["kind"] == "leak" and best in found["models"] and name not in found["models"]:
+            return f"But {best} uses {' and '.join(found['columns'])}, so it may have won by a leak."
+    errors = f"{figure(own['train_mse'])} against {figure(winner['train_mse'])}"
+    if math.isclose(own["train_mse"], winner["train_mse"], rel_tol=1e-9):
+        return "The two fit the training rows alike, and differ only in what each fold learns."
+    if own["train_mse"] > winner["train_mse"]:
+        seems = "captures" if own["against_best"]["beyond_noise"] else "may capture"
+        return f"It also fits the training rows worse ({errors}): {best} {seems} a pattern that it misses."
+    if own["coefficients"] <= winner["coefficients"]:
+        return f"It fits the training rows better ({errors}), but less of that fit carries over to new rows."
+    return (
+        f"It fits the training rows better ({errors}), with {own['coefficients']:,} coefficients against "
+        f"{winner['coefficients']:,}, but here the extra ones cost more on new rows than they bring."
+    )
 
 
 def cautions(record: Record) -> list[str]:
@@ -136,11 +169,28 @@ def cautions(record: Record) -> list[str]:
 def largest_vifs(record: Record) -> list[str]:
     lines = []
     for name, model in record["models"].items():
-        vifs = sorted(model["vif"].items(), key=lambda item: -item[1])
-        named = ", ".join(f"{term} {figure(vif)}" for term, vif in vifs[:VIFS_NAMED])
-        if len(vifs) > 1:
-            lines.append(f"{'Largest ' * (len(vifs) > VIFS_NAMED)}VIFs in {name}: {named}.")
-    return lines
+        terms = sorted(model["vif"], key=lambda term: -model["vif_adjusted"][term])
+        named = ", ".join(f"{term} {labelled_vif(term, model)}" for term in terms[:VIFS_NAMED])
+        if len(terms) > 1:
+            lines.append(f"{'Largest ' * (len(terms) > VIFS_NAMED)}VIFs in {name}: {named}.")
+    return lines + [ABOUT_GVIF] * any("generalised VIF" in line for line in lines)
+
+
+def labelled_vif(term: str, model: Record) -> str:
+    vif, columns = figure(model["vif"][term]), model["term_columns"][term]
+    if columns == 1:
+        return vif
+    return f"{vif} (generalised VIF, df {columns:,}; GVIF^(1/(2 df)) {figure(model['vif_adjusted'][term])})"
+
+
+def vif_grid(model: Record) -> Grid:
+    rows = [
+        [term, figure(vif), f"{model['term_columns'][term]:,}", figure(model["vif_adjusted"][term])]
+        for term, vif in model["vif"].items()
+    ]
+    if max(model["term_columns"].values(), default=1) == 1:
+        return Grid(["term", "VIF"], [row[:2] for row in rows])
+    return Grid(["term", "generalised VIF", "df", "GVIF^(1/(2 df))"], rows)
 
 
 def scores(record: Record) -> Grid:
@@ -184,7 +234,7 @@ def aligned(values: list[float]) -> list[str]:
 
 
 def figure(value: float) -> str:
-    return aligned([value])[0]
+    return "infinite" if value == math.inf else aligned([value])[0]
 
 
 def print_grid(grid: Grid) -> None:

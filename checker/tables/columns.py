@@ -12,7 +12,7 @@ import pandas as pd
 from checker.tables.numbers import decimal_mark, is_number, to_number
 from checker.tables.sheet import SAMPLE_ROWS, tidy
 
-MISSING = ("", "NA", "N/A", "n/a", "#N/A")
+MISSING = ("", "NA", "N/A", "n/a", "#N/A", "?")
 MISSING_NUMBER = {"na", "n/a", "nan", "null", "."}
 TRUTH = {"true": 1.0, "false": 0.0}
 MEANT_AS_NUMBER = re.compile(r"\(?[-+]?\d[\d,]*\.?\d*[-)]?")
@@ -22,6 +22,10 @@ MOST_LEVELS = 30
 class BadValueError(Exception):
     def __init__(self, value: str | float, problem: str) -> None:
         self.value, self.problem = value, problem
+
+
+class StrayTextError(BadValueError):
+    """Text among numbers, which is no fault in a column of labels."""
 
 
 def typed_column(column: "pd.Series", decimal: str | None) -> "pd.Series":
@@ -64,7 +68,7 @@ def _numbers(counts: Counter[str], parsed: int, decimal: str | None) -> dict[str
         are_levels = not parsed and len(texts) <= MOST_LEVELS and all(text.endswith("+") for text in strays)
         if are_levels or 2 * words > parsed + sum(counts[text] for text in texts):
             return None
-        raise BadValueError(
+        raise StrayTextError(
             strays[0],
             f"is not a number like the rest of the column. Write it in the form -12{decimal or '.'}5, "
             "or leave the cell empty if the value is missing.",

@@ -1,7 +1,9 @@
 """A table of data, as a DataFrame."""
 
+import re
 import warnings
 from collections import Counter
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -9,33 +11,49 @@ from pathlib import Path
 import pandas as pd
 
 from checker.errors import InputError
-from checker.tables.columns import MISSING, BadValueError, check_unambiguous, typed_column
+from checker.tables.columns import MISSING, BadValueError, StrayTextError, check_unambiguous, typed_column
 from checker.tables.numbers import decimal_mark, is_number
 from checker.tables.sheet import SAMPLE_ROWS, Row, Sheet, is_footer, open_sheet, tidy
+from checker.tables.spaces import split_at_spaces
 
 MOST_FOOTER_ROWS = 20
+DOTTED = re.compile(r"\d+\.\d+")
+
+# From the names, the columns that are used, each with whether it is used only as labels.
+Needed = Callable[[list[str]], Mapping[str, bool]]
 
 
-def typed_frame(path: Path) -> pd.DataFrame:
-    sheet = open_sheet(path)
+def typed_frame(path: Path, needed: Needed | None, time: str | None) -> pd.DataFrame:
+    sheet = split_at_spaces(open_sheet(path))
     header, sample = _split_at_header(sheet, list(islice(sheet.rows(), SAMPLE_ROWS)))
     names = header.cells
     if sheet.separator != "," and all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in sample):
         names = ["", *names]  # R's write.table leaves no gap above the row names.
-    decimal = decimal_mark(cell for row in sample for cell in row.cells)
-    body, notes = _without_footer(_read_body(sheet, sample, len(names), decimal or "."))
+    # As a number, the month 2024.10 would be 2024.1.
+    as_written = [
+        position
+        for position, name in enumerate(names)
+        if time
+        and name.casefold() == time.casefold()
+        and any(DOTTED.fullmatch(row.cell(position)) for row in sample)
+    ]
+    decimal = decimal_mark(c for row in sample for at, c in enumerate(row.cells) if at not in as_written)
+    body, notes = _without_footer(_read_body(sheet, sample, len(names), decimal or ".", as_written))
     if body.empty:
         raise sheet.error("there are no rows of data below the column names.", header.line)
 
     columns: dict[str, pd.Series] = {}
     row_names = None
+    used = needed(list(filter(None, names))) if needed else dict.fromkeys(names, False)
     for position in list(body.columns):
         values = body.pop(position)
         name = names[int(position)] if int(position) < len(names) else ""
         try:
-            if name in columns:
+            if name in columns and name in used:
                 raise sheet.error(f"two columns are named {name!r}. Rename one.", header.line)
-            if name:
+            if int(position) in as_written:
+                columns[name] = _as_text(values)
+            elif name:
                 columns[name] = _typed(sheet, values, decimal, [row.cell(int(position)) for row in sample])
             elif not any(map(_text, values.dropna().unique())):
                 continue
@@ -48,7 +66,9 @@ def typed_frame(path: Path) -> pd.DataFrame:
                     "a value that holds the separator.",
                 )
         except BadValueError as bad:
-            raise _located(sheet, header, int(position), name, bad) from None
+            if not name or (name in used and not (used[name] and isinstance(bad, StrayTextError))):
+                raise _located(sheet, header, int(position), name, bad) from None
+            columns[name] = _as_text(values)
     frame = pd.DataFrame(columns, copy=False)
     if row_names is not None:
         frame.index = pd.Index(row_names.to_numpy())
@@ -92,7 +112,9 @@ def _split_at_header(sheet: Sheet, rows: list[Row]) -> tuple[Row, list[Row]]:
     return header, rows[first + 1 :]
 
 
-def _read_body(sheet: Sheet, sample: list[Row], named: int, decimal: str) -> pd.DataFrame:
+def _read_body(
+    sheet: Sheet, sample: list[Row], named: int, decimal: str, as_written: list[int]
+) -> pd.DataFrame:
     width = max(named, *(len(row.cells) for row in sample))
     if not sheet.is_workbook:
         stream = sheet.text()
@@ -101,7 +123,8 @@ def _read_body(sheet: Sheet, sample: list[Row], named: int, decimal: str) -> pd.
         has_words = {
             position: object
             for position in range(width)
-            if any(row.cell(position) not in MISSING and not is_number(row.cell(position)) for row in sample)
+            if position in as_written
+            or any(row.cell(position) not in MISSING and not is_number(row.cell(position)) for row in sample)
         }
         # Rows that this parser refuses are read again below, which says what is wrong with them.
         with suppress(pd.errors.ParserError), warnings.catch_warnings(action="ignore"):
@@ -151,6 +174,11 @@ def _size(cell: str) -> float | None:
     with suppress(ValueError):
         return abs(float(cell))
     return None
+
+
+def _as_text(values: "pd.Series") -> "pd.Series":
+    texts = values.map(_text)
+    return texts.where(~texts.isin(MISSING))
 
 
 def _text(value: object) -> str:

@@ -1,145 +1,143 @@
 """One part of a term, such as `study`, `I(x^2)` or `poly(x, 3)`, and its value on a table.
 
-The vocabulary is closed. Whatever looks across rows is in `learning`, where it is shown the training rows
-alone, so no formula can leak.
+The vocabulary is closed. Whatever is estimated from the rows is in `learning`, where it is shown the
+training rows alone. Only a factor's levels, and so the intervals of `cut`, come from all rows.
 """
 
-import ast
+import inspect
+import re
 from collections.abc import Callable, Collection
-from functools import reduce
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulations.errors import StatisticsError, unknown
-from simulations.formulas.learning import LEARNERS, Rows
+from simulations.formulas.factors import Factor
+from simulations.formulas.functions import OPERATORS, ROW_BY_ROW, numbers
+from simulations.formulas.learning import ALL, LEARNERS, Rows
+from simulations.formulas.syntax import Call, Constant, Name, Node
 
 Table = dict[str, NDArray[Any]]
 
-CONSTANTS = {"TRUE": True, "FALSE": False, "T": True, "F": False, "True": True, "False": False, "pi": np.pi}
-FACTORS = ("factor", "C")
-OF_ONE_NUMBER = ["exp", "sqrt", "square", "abs", "log2", "log10", "log1p", "sin", "cos", "floor"]
-
-
-def one_argument(function: np.ufunc) -> Callable[..., Any]:
-    """NumPy would overwrite a second argument with the result."""
-    return lambda x: function(np.asarray(x, dtype=np.float64))
-
-
-ROW_BY_ROW: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(["I", *FACTORS], lambda x: x),
-    **{name: one_argument(getattr(np, name)) for name in OF_ONE_NUMBER},
-    "round": lambda x, digits=0: np.round(x, digits),
-    "log": lambda x, base=np.e: np.log(x) / np.log(base),
-    "ifelse": lambda test, yes, no: np.where(test, yes, no),
-    "pmin": lambda *values: reduce(np.minimum, values),
-    "pmax": lambda *values: reduce(np.maximum, values),
-}
-ARITHMETIC: dict[type, Callable[..., Any]] = {
-    ast.Add: np.add,
-    ast.Sub: np.subtract,
-    ast.Mult: np.multiply,
-    ast.Div: np.divide,
-    ast.Pow: lambda base, power: base**power,
-    ast.Mod: np.mod,
-    ast.USub: np.negative,
-    ast.UAdd: np.positive,
-}
-LOGIC: dict[type, Callable[..., Any]] = {
-    ast.Eq: np.equal,
-    ast.NotEq: np.not_equal,
-    ast.Lt: np.less,
-    ast.LtE: np.less_equal,
-    ast.Gt: np.greater,
-    ast.GtE: np.greater_equal,
-    ast.And: np.logical_and,
-    ast.Or: np.logical_or,
-    ast.Not: np.logical_not,
-}
+CONSTANTS = {"TRUE": True, "FALSE": False, "T": True, "F": False, "True": True, "False": False}
+NUMBERS = {"pi": np.pi, "Inf": np.inf, "NA": np.nan}
+FUNCTIONS = OPERATORS | ROW_BY_ROW | LEARNERS
 
 
 class Expression:
-    def __init__(self, code: str, columns: Collection[str]) -> None:
+    def __init__(self, tree: Node, columns: Collection[str]) -> None:
         self.columns: list[str] = []
-        self.learns = False
-        try:
-            self._tree = self._resolved(ast.parse(code, mode="eval").body, columns)
-        except SyntaxError:
-            raise StatisticsError(
-                f"Cannot read {code!r} in the formula. Is a + or a bracket missing?"
-            ) from None
-        self.name = ast.unparse(self._tree)
+        # Columns in which the expression itself deals with missing values.
+        self.gaps_handled: set[str] = set()
+        # Whether it can leave out rows that are complete, as `cut` does outside its breaks.
+        self.makes_gaps = False
+        self.tree = self._resolved(tree, columns)
+        self.name, self.learns = str(self.tree), learns(self.tree)
         # The outermost function, and the column that it is applied to if that is all there is.
-        self.function, self.column = "", ""
-        match self._tree:
-            case ast.Name(column):
+        self.function = self.tree.function if isinstance(self.tree, Call) else ""
+        match self.tree:
+            case Name(column) | Call(_, [Name(column)], []):
                 self.column = column
-            case ast.Call(ast.Name(function), [ast.Name(column)], []):
-                self.function, self.column = function, column
-            case ast.Call(ast.Name(function)):
-                self.function = function
+            case _:
+                self.column = ""
         if not self.columns:
-            raise StatisticsError(f"{code!r} in the formula uses no column.")
+            raise StatisticsError(f"{self.name!r} in the formula uses no column.")
 
-    def _resolved(self, node: Any, columns: Collection[str]) -> Any:
+    @property
+    def keeps_span(self) -> bool:
+        """Whether other training rows only mix its columns with each other and with a constant."""
+        match self.tree:
+            case Call("poly" | "polym" | "scale" | "standardize" | "center") as call:
+                return not any(map(learns, inputs(call)))
+            case Call("bs", [_], options) as call:  # With df, the knots move.
+                return not any(map(learns, inputs(call))) and "df" not in dict(options)
+        return not self.learns
+
+    def _resolved(self, node: Node, columns: Collection[str]) -> Node:
         """The tree in which every name is a column or a known function."""
         match node:
-            case ast.Name(name) | ast.Call(ast.Name("Q"), [ast.Constant(str(name))]) if name in columns:
-                self.columns.append(name)
-                return ast.Name(name)
-            case ast.Name(name) if name in CONSTANTS:
-                return ast.Constant(CONSTANTS[name])
-            case ast.Call(ast.Name(name)) if name in ROW_BY_ROW or name in LEARNERS:
-                self.learns |= name in LEARNERS
-                node.args = [self._resolved(argument, columns) for argument in node.args]
-                node.keywords = [self._resolved(option, columns) for option in node.keywords]
-                return node
-            case ast.Call(ast.Attribute(owner, name)) if name in LEARNERS:
-                raise StatisticsError(f"Write {name}({ast.unparse(owner)}), which each fold works out anew.")
-            case ast.Call(function):
-                raise unknown("formula function", ast.unparse(function), [*LEARNERS, *ROW_BY_ROW])
-        for field, value in ast.iter_fields(node):
-            if isinstance(value, list):
-                setattr(node, field, [self._resolved(item, columns) for item in value])
-            elif isinstance(value, ast.expr):
-                setattr(node, field, self._resolved(value, columns))
+            case Name(name) if name not in columns and name in CONSTANTS | NUMBERS:
+                self.makes_gaps |= name == "NA"
+                return Constant((CONSTANTS | NUMBERS)[name])
+            case Name(name):
+                self.columns.append(find_column(name, columns))
+                return Name(self.columns[-1])
+            case Call("C", [levels, _, *_]):  # Other contrasts give the same fit.
+                return self._resolved(Call("C", (levels,)), columns)
+            case Call(function, arguments, options) if function in FUNCTIONS:
+                known = len(self.columns)
+                arguments = tuple(self._resolved(argument, columns) for argument in arguments)
+                options = tuple((name, self._resolved(value, columns)) for name, value in options)
+                if function == "is.na":
+                    self.gaps_handled.update(self.columns[known:])
+                self.makes_gaps |= function in ("cut", "is.na")
+                self.makes_gaps |= function in ("factor", "ordered") and len(arguments + options) > 1
+                return Call(function, arguments, options)
+            case Call(function):
+                owner, _, method = function.rpartition(".")
+                if owner in columns and method in LEARNERS:
+                    raise StatisticsError(f"Write {method}({owner}), which each fold works out anew.")
+                raise unknown("formula function", function, [*LEARNERS, *ROW_BY_ROW])
         return node
 
-    def evaluate(self, table: Table, train: Rows) -> NDArray[Any]:
+    def evaluate(self, table: Table, train: Rows) -> NDArray[Any] | Factor:
         """The value for every row, with whatever is learnt taken from the `train` rows."""
-
-        def value(node: ast.expr) -> Any:
-            match node:
-                case ast.Name(column):
-                    return table[column]
-                case ast.Constant(constant):
-                    return constant
-                case ast.Call(ast.Name(name), arguments, options):
-                    named = {str(option.arg): value(option.value) for option in options}
-                    if name in LEARNERS:
-                        return LEARNERS[name](
-                            train, number(arguments[0]), *map(value, arguments[1:]), **named
-                        )
-                    return ROW_BY_ROW[name](*map(value, arguments), **named)
-                case ast.BinOp(left, operator, right) if type(operator) in ARITHMETIC:
-                    return ARITHMETIC[type(operator)](number(left), number(right))
-                case ast.UnaryOp(sign, operand) if type(sign) in ARITHMETIC | LOGIC:
-                    return (ARITHMETIC | LOGIC)[type(sign)](number(operand))
-                case ast.Compare(left, [relation], [right]) if type(relation) in LOGIC:
-                    return LOGIC[type(relation)](value(left), value(right))
-                case ast.BoolOp(connective, operands):
-                    return reduce(LOGIC[type(connective)], map(value, operands))
-            raise ValueError(f"{ast.unparse(node)} is not something that a formula can hold")
-
-        def number(node: ast.expr) -> NDArray[np.float64]:
-            return np.asarray(value(node), dtype=np.float64)
-
         try:
             with np.errstate(all="ignore"):  # The design names the rows where a value is undefined.
-                return np.asarray(value(self._tree))
+                value = value_of(self.tree, table, train)
         except (TypeError, ValueError, IndexError, OverflowError) as error:
             text = [column for column in self.columns if table[column].dtype == object]
             reason = str(error) if isinstance(error, ValueError) else "check its arguments"
-            reason = f"{text[0]!r} holds text" if text else reason
+            if text and "convert" in reason:
+                reason = f"{text[0]!r} holds text"
             raise StatisticsError(f"Cannot work out {self.name}: {reason}.") from None
+        return value if isinstance(value, Factor) else np.asarray(value)
+
+
+def value_of(node: Node, table: Table, train: Rows) -> Any:
+    if not isinstance(node, Call):
+        return table[node.name] if isinstance(node, Name) else node.value
+    function, rows = FUNCTIONS[node.function], ALL if node.function == "cut" else train
+    arguments = [value_of(argument, table, rows) for argument in node.arguments]
+    options = {parameter(function, name): value_of(value, table, rows) for name, value in node.options}
+    if node.function in LEARNERS:
+        arguments[:1] = train, numbers(arguments[0] if arguments else options.pop("x", None))
+    return function(*arguments, **options)
+
+
+@cache
+def parameter(function: Callable[..., Any], typed: str) -> str:
+    """As in R, the start of an argument's name will do."""
+    start = typed.lower().replace(".", "_")
+    names = [name for name in inspect.signature(function).parameters if name.startswith(start)]
+    if start not in names and len(names) != 1:
+        raise ValueError(f"there is no argument {typed!r}")
+    return start if start in names else names[0]
+
+
+def inputs(call: Call) -> list[Node]:
+    return [*call.arguments, *(value for _, value in call.options)]
+
+
+def learns(node: Node) -> bool:
+    if not isinstance(node, Call) or node.function == "cut":
+        return False
+    is_raw = ("raw", Constant(True)) in node.options
+    return (node.function in LEARNERS and not is_raw) or any(map(learns, inputs(node)))
+
+
+def find_column(name: str, columns: Collection[str]) -> str:
+    """The column of that name or, failing that, the only one that differs in letter case, or in R."""
+    if name in columns:
+        return name
+    alike = [c for c in columns if name.casefold() in (str(c).casefold(), name_in_r(str(c)).casefold())]
+    if len(alike) != 1:
+        raise unknown("column", name, columns)
+    return alike[0]
+
+
+def name_in_r(column: str) -> str:
+    """What `read.csv` calls it: `2020 sales` becomes X2020.sales."""
+    return re.sub(r"[^\w.]", ".", column if re.match(r"[^\W\d_]|\.(?!\d)", column) else f"X{column}")

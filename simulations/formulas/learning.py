@@ -1,6 +1,8 @@
 """Formula functions that learn from data. Each learns from the `train` rows and transforms all rows."""
 
+import math
 from collections.abc import Callable
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -9,78 +11,173 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp] | slice
 
+ALL = slice(None)
 HIGHEST_DEGREE = 50
+MOST_PRODUCTS = 100_000
 
 
-def center(train: Rows, x: Floats) -> Floats:
-    return x - float(x[train].mean())
+def scale(train: Rows, x: Floats, center: bool | float = True, scale: bool | float = True) -> Floats:
+    """As in R, each of the two is TRUE, FALSE or the number to use."""
+    x = x - (x[train].mean(axis=0) if center is True else center)
+    if scale is True:
+        own = x[train]
+        spread = np.sqrt((own * own).sum(axis=0) / (len(own) - 1))
+        return np.asarray(x / np.where(spread, spread, 1))
+    return x / (scale or 1)
 
 
-def scale(train: Rows, x: Floats) -> Floats:
-    return center(train, x) / (float(x[train].std(ddof=1)) or 1)
+def poly(train: Rows, x: Floats, *more: Any, degree: int = 1, raw: bool = False) -> Floats:
+    """`more` is the degree, or further variables, whose products are taken up to that total degree."""
+    if len(more) == 1 and np.ndim(more[0]) == 0:
+        degree, more = more[0], ()
+    degree = size("the degree", degree, 1)
+    bases = [powers(train, np.asarray(each, dtype=np.float64), degree, raw) for each in (x, *more)]
+    if not more:
+        return bases[0][:, 1:]
+    if (degree + 1) ** len(bases) > MOST_PRODUCTS:
+        raise ValueError("it has too many variables for that degree")
+    orders = [own[::-1] for own in product(range(degree + 1), repeat=len(bases)) if 0 < sum(own) <= degree]
+    return np.column_stack(
+        [
+            math.prod(basis[:, power] for basis, power in zip(bases, own, strict=True) if power)
+            for own in orders
+        ]
+    )
 
 
-def poly(train: Rows, x: Floats, degree: int = 1, raw: bool = False) -> Floats:
-    """R's orthogonal polynomials: each is x times the last, less its part along the earlier ones."""
-    require_size("the degree", degree, 1)
+def powers(train: Rows, x: Floats, degree: int, raw: bool) -> Floats:
+    """From the constant up. R's orthogonal ones are each x times the last, less its part along the earlier."""
     if raw:
-        return x[:, None] ** np.arange(1.0, degree + 1)
-    if len(np.unique(x[train])) <= degree:
+        return np.vander(x, degree + 1, increasing=True)
+    # The first few rows nearly always settle this, and spare a sort of them all.
+    if all(len(np.unique(x[train][:rows])) <= degree for rows in (4 * HIGHEST_DEGREE, None)):
         raise ValueError(f"degree {degree} needs more than {degree} distinct values in the training rows")
-    x = center(train, x)
-    basis = np.full((len(x), degree + 1), len(x[train]) ** -0.5)
+    x = x - x[train].mean()
+    basis = np.empty((len(x), degree + 1), order="F")
+    basis[:, 0] = len(x[train]) ** -0.5
     for power in range(1, degree + 1):
         raised, earlier = x * basis[:, power - 1], basis[:, :power]
         raised -= earlier @ (raised[train] @ earlier[train])
         basis[:, power] = raised / np.linalg.norm(raised[train])
-    return basis[:, 1:]
+    return basis
 
 
-def bs(train: Rows, x: Floats, df: int | None = None, *, degree: int = 3) -> Floats:
-    """B-splines with knots at quantiles. As in R, the end pieces carry on outside the training range."""
+def bs(
+    train: Rows,
+    x: Floats,
+    df: int | None = None,
+    knots: Any = None,
+    degree: int = 3,
+    intercept: bool = False,
+    boundary_knots: Any = None,
+) -> Floats:
+    """B-splines. As in R, the end pieces carry on outside the boundary knots."""
     from scipy.interpolate import BSpline
 
-    require_size("the degree", degree, 1)
-    df = degree if df is None else df
-    require_size("df", df, degree)
-    padded = np.pad(knots(x[train], pieces=df - degree + 1), degree, mode="edge")
-    basis: Floats = BSpline(padded, np.eye(df + 1)[:, 1:], degree)(x)
-    return basis
+    degree = size("the degree", degree, 1)
+    least = degree + bool(intercept)
+    pieces = 1 if df is None else size("df", df, least) - least + 1
+    ends = piece_ends(x[train], pieces, knots, boundary_knots)
+    padded = np.concatenate([[ends[0]] * degree, ends, [ends[-1]] * degree])
+    spline = BSpline.construct_fast(padded, np.eye(len(padded) - degree - 1), degree)
+    starts = np.unique(ends[:-1])
+    taylor = [spline(starts, power) / math.factorial(power) for power in range(degree + 1)]
+    return piecewise(x, starts, np.stack(taylor, axis=-1)[:, 0 if intercept else 1 :])
 
 
-def ns(train: Rows, x: Floats, df: int = 1) -> Floats:
-    """Natural cubic splines with knots at quantiles, straight outside the training range."""
+def ns(
+    train: Rows,
+    x: Floats,
+    df: int | None = None,
+    knots: Any = None,
+    intercept: bool = False,
+    boundary_knots: Any = None,
+) -> Floats:
+    """Natural cubic splines, which are straight outside the boundary knots."""
     from scipy.interpolate import CubicSpline
 
-    require_size("df", df, 1)
-    spline = CubicSpline(knots(x[train], pieces=df), np.eye(df + 1)[:, 1:], bc_type="natural")
-    inside = np.clip(x, x[train].min(), x[train].max())
-    basis: Floats = spline(inside) + (x - inside)[:, None] * spline(inside, 1)
-    return basis
-
-
-def knots(x: Floats, pieces: int) -> Floats:
-    quantiles: Floats = np.quantile(x, np.linspace(0, 1, pieces + 1))
-    if not np.diff(quantiles).all():
+    pieces = 1 if df is None else size("df", df, 1 + bool(intercept)) - bool(intercept)
+    ends = piece_ends(x[train], pieces, knots, boundary_knots)
+    if not np.diff(ends).all():
         raise ValueError("the training rows have too many equal values for that many knots")
-    return quantiles
+    spline = CubicSpline(ends, np.eye(len(ends))[:, 0 if intercept else 1 :], bc_type="natural")
+    # Each straight end is one more piece, which starts from its boundary knot.
+    starts = np.concatenate([ends[:1], ends])
+    taylor = np.stack([spline(starts, power) / math.factorial(power) for power in range(4)], axis=-1)
+    taylor[[0, -1], :, 2:] = 0
+    return piecewise(x, starts, taylor)
 
 
-def require_size(name: str, size: object, least: int) -> None:
-    if not isinstance(size, int) or not least <= size <= HIGHEST_DEGREE:
+def piecewise(x: Floats, starts: Floats, taylor: Floats) -> Floats:
+    """`taylor[piece, column, power]` multiplies a power of x less the piece's start.
+
+    The first piece carries on to the left. This is several times as fast as SciPy's evaluation, row by row.
+    """
+    columns = np.zeros((taylor.shape[1], len(x)))
+    for piece, (low, high) in enumerate(pairwise([-np.inf, *starts[1:], np.inf])):
+        rows = np.flatnonzero((low <= x) & (x < high))
+        raised = np.ones((taylor.shape[2], len(rows)))
+        np.subtract(x.take(rows), starts[piece], out=raised[1])
+        for power in range(2, len(raised)):
+            np.multiply(raised[power - 1], raised[1], out=raised[power])
+        for column in np.flatnonzero(taylor[piece].any(axis=1)).tolist():
+            columns[column][rows] = taylor[piece, column] @ raised
+    columns[:, ~np.isfinite(x)] = np.nan
+    return columns.T
+
+
+def piece_ends(x: Floats, pieces: int, knots: Any, boundary: Any) -> Floats:
+    """The boundary knots, by default the range, around the inner ones, by default quantiles."""
+    low, high = (x.min(), x.max()) if boundary is None else sorted(boundary)
+    if knots is None:
+        ordered = np.sort(x if boundary is None else x[(low <= x) & (x <= high)])
+        inner = quantiles(ordered, np.arange(1, pieces) / pieces)
+    else:
+        inner = np.sort([knot for knot in np.atleast_1d(knots) if low < knot < high])
+    if low == high or low in inner or high in inner:
+        raise ValueError("the training rows have too many equal values for that many knots")
+    return np.concatenate([[low], inner, [high]])
+
+
+def quantiles(ordered: Floats, shares: Any) -> Floats:
+    """R's default rule, on sorted values."""
+    if not np.all((np.asarray(shares) >= 0) & (np.asarray(shares) <= 1)):
+        raise ValueError("the shares of a quantile must be from 0 to 1")
+    place = (len(ordered) - 1) * np.asarray(shares, dtype=np.float64)
+    below, above = ordered[np.floor(place).astype(np.intp)], ordered[np.ceil(place).astype(np.intp)]
+    return np.asarray(below + (place % 1) * (above - below))
+
+
+def size(name: str, value: Any, least: int) -> int:
+    if np.ndim(value) or value not in range(least, HIGHEST_DEGREE + 1):
         raise ValueError(f"{name} must be a whole number from {least} to {HIGHEST_DEGREE}")
+    return int(value)
+
+
+def summary(function: Callable[[Floats], Any]) -> Callable[..., Any]:
+    """Values are missing only where the formula itself asks `is.na`, so `na.rm` is always meant."""
+    return lambda train, x, na_rm=True: function(present(x[train]))
+
+
+def quantile(train: Rows, x: Floats, probs: Any = (0, 0.25, 0.5, 0.75, 1), na_rm: bool = True) -> Floats:
+    return quantiles(np.sort(present(x[train])), probs)
+
+
+def present(x: Floats) -> Floats:
+    if np.isnan(x).all():
+        raise ValueError("the training rows have no values")
+    return x[~np.isnan(x)]
 
 
 LEARNERS: dict[str, Callable[..., Any]] = {
-    "poly": poly,
-    "scale": scale,
-    "standardize": scale,
-    "center": center,
+    **dict.fromkeys(["poly", "polym"], poly),
+    **dict.fromkeys(["scale", "standardize"], scale),
+    "center": lambda train, x: scale(train, x, scale=False),
     "bs": bs,
     "ns": ns,
-    "mean": lambda train, x: x[train].mean(),
-    "median": lambda train, x: np.median(x[train]),
-    "sd": lambda train, x: x[train].std(ddof=1),
-    "min": lambda train, x: x[train].min(),
-    "max": lambda train, x: x[train].max(),
+    **{name: summary(getattr(np, name)) for name in ("mean", "median", "min", "max")},
+    "sd": summary(lambda x: x.std(ddof=1)),
+    "var": summary(lambda x: x.var(ddof=1)),
+    "range": summary(lambda x: np.array([x.min(), x.max()])),
+    "quantile": quantile,
 }

@@ -2,7 +2,7 @@
 
 from simulations.validation.comparing import compare
 from simulations.validation.folds import Folds
-from simulations.validation.results import Comparison, Difference, ModelResult, Selection
+from simulations.validation.results import Comparison, Difference, ModelResult, Selection, Suspicion
 from simulations.validation.schemes import Forward, GivenFolds, Grouped, Holdout, KFold, LeaveOneOut, Scheme
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "ModelResult",
     "Scheme",
     "Selection",
+    "Suspicion",
     "compare",
 ]

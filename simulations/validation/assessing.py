@@ -16,13 +16,16 @@ from simulations.validation.scales import transform_of
 
 
 @dataclass(frozen=True)
-class ChoicePrompt:
+class Contest:
     """What all models of a comparison share."""
 
     response: str
     observed: Floats
     method: type[Fit]
     folds: list[Folds]
+
+    def fit(self, design: Design) -> Fit:
+        return self.method(design.X, design.y, design.offset)
 
     def rescales(self, design: Design) -> bool:
         return design.formula.response.name != self.response
@@ -33,19 +36,19 @@ class ChoicePrompt:
             return transform.undo(predictions) if transform and self.rescales(design) else predictions
 
 
-def assess(design: Design, question: ChoicePrompt) -> ModelResult:
-    fit = question.method(design.X, design.y)
-    repeats = [cross_validate(design, fit, folds) for folds in question.folds]
-    predictions = question.on_scale(design, np.array([repeat.predictions for repeat in repeats]))
-    y, fitted = question.observed, question.on_scale(design, fit.fitted)
-    held = question.folds[0].held_out
+def assess(design: Design, contest: Contest) -> ModelResult:
+    fit = contest.fit(design)
+    repeats = [cross_validate(design, fit, folds) for folds in contest.folds]
+    predictions = contest.on_scale(design, np.array([repeat.predictions for repeat in repeats]))
+    y, fitted = contest.observed, contest.on_scale(design, fit.fitted)
+    held = contest.folds[0].held_out
     train_mse, cv_mse = mse(y, fitted), mse(y[held], predictions[:, held])
 
     as_fitted, parameters = fit.likelihood()
     original = as_fitted if design.formula.response.name in design.table else math.nan
     if transform := transform_of(design):
         original = as_fitted + transform.log_jacobian(design.table[design.formula.response.column])
-    log_likelihood = original if question.rescales(design) else as_fitted
+    log_likelihood = original if contest.rescales(design) else as_fitted
 
     logistic = isinstance(fit, Logistic)
     return ModelResult(
@@ -62,6 +65,7 @@ def assess(design: Design, question: ChoicePrompt) -> ModelResult:
         aic_as_fitted=2 * parameters - 2 * as_fitted,
         aic_original_scale=2 * parameters - 2 * original,
         vif=variance_inflation(design, fit),
+        term_columns={term: len(own) for term, own in design.terms.items() if term},
         predictions=predictions,
         notes=cautions(design, fit, repeats),
     )

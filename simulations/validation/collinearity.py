@@ -23,7 +23,7 @@ def variance_inflation(design: Design, fit: Fit) -> dict[str, float]:
         if repeated[own].any()
         else float(np.exp(log_volume(centred[own]) + log_volume(spread[own])))
         for term, own in design.terms.items()
-        if term
+        if term and own
     }
 
 

@@ -1,6 +1,8 @@
 """Least squares and logistic regression that stay right on badly scaled and redundant columns."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,8 @@ from simulations.formulas.learning import Floats
 # With the columns on one scale, a direction this much shorter than the longest is rounding error.
 NEGLIGIBLE = 1e-13
 OUTSIDE_SPAN = 1e-7
+# Up to this ratio of the longest direction to the shortest, X'X itself is precise enough.
+MILD_CONDITION = 300
 ROWS_IN_CACHE = 4_096
 NEWTON_STEPS = 25
 LARGEST_LOG_ODDS = 36.0
@@ -19,11 +23,9 @@ LARGEST_LOG_ODDS = 36.0
 class Fit(ABC):
     """Works in `Q = X @ to_basis`, whose columns span those of X and are orthonormal up to rounding."""
 
-    coefficients: Floats
     separated = False
 
-    def __init__(self, X: Floats, y: Floats, like: "Fit | None" = None) -> None:
-        """`like` is a fit of the same columns to similar rows. It saves time and changes nothing."""
+    def __init__(self, X: Floats, y: Floats, offset: Floats | float = 0) -> None:
         self.triangle = triangular_factor(X)
         self.scale = np.abs(self.triangle).max(axis=0, initial=0)
         if not np.isfinite(self.scale).all():
@@ -33,42 +35,68 @@ class Fit(ABC):
         self.rank = int((lengths > NEGLIGIBLE * lengths.max(initial=0)).sum())
         self.to_basis = directions[: self.rank].T / lengths[: self.rank] / self.scale[:, None]
         self.redundant = directions[self.rank :].T
-        self.Q, self.y = X @ self.to_basis, y
-        coordinates = self._solve(None if like is None else X @ like.coefficients)
-        self.coefficients = self.to_basis @ coordinates
-        self.fitted = self._mean(self.Q @ coordinates)
+        self.X, self.y, self.offset = X, y, offset
+        self.is_well_conditioned = self.rank == X.shape[1] > 0 and lengths[-1] > lengths[0] / MILD_CONDITION
+        self._coordinates = self._solve()
+        self.coefficients = self.to_basis @ self._coordinates
 
-    def predict(self, X: Floats) -> Floats:
-        linear = X @ self.coefficients
+    @cached_property
+    def Q(self) -> Floats:
+        return np.asarray(self.to_basis.T @ self.X.T).T
+
+    @cached_property
+    def linear(self) -> Floats:
+        return self.Q @ self._coordinates + self.offset
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.mean(self.linear)
+
+    def predict(self, X: Floats, offset: Floats | float = 0) -> Floats:
+        linear = X @ self.coefficients + offset
         if self.redundant.size:
             # Of the equally good coefficients take the shortest, as statsmodels does, where it matters.
             free = np.linalg.qr(self.redundant / self.scale[:, None])[0]
             linear -= np.where(self.undetermined(X), X @ free @ (self.coefficients @ free), 0)
-        return self._mean(linear)
+        return self.mean(linear)
 
     def undetermined(self, X: Floats) -> NDArray[np.bool_]:
         """Which rows equally good fits would predict differently."""
+        if not self.redundant.size:
+            return np.zeros(len(X), dtype=bool)
         scaled = X / self.scale
         outside: Floats = np.linalg.norm(scaled @ self.redundant, axis=1)
         return np.asarray(outside > OUTSIDE_SPAN * np.linalg.norm(scaled, axis=1))
 
+    @cached_property
     @abstractmethod
-    def _solve(self, guess: Floats | None) -> Floats: ...
+    def gram(self) -> Floats:
+        """The curvature of all rows."""
 
     @abstractmethod
-    def _mean(self, linear: Floats) -> Floats: ...
+    def curvature(self, Q: Floats, fitted: Floats) -> Floats:
+        """Of the loss, summed over some rows of Q."""
+
+    @abstractmethod
+    def mean(self, linear: Floats) -> Floats: ...
 
     @abstractmethod
     def likelihood(self) -> tuple[float, int]:
         """The log-likelihood, and the number of parameters as R counts them."""
 
+    @abstractmethod
+    def _solve(self) -> Floats: ...
+
 
 class LeastSquares(Fit):
-    def _solve(self, guess: Floats | None) -> Floats:
-        self.gram = self.Q.T @ self.Q
-        return np.asarray(np.linalg.solve(self.gram, self.y @ self.Q))
+    @cached_property
+    def gram(self) -> Floats:
+        return np.eye(self.rank) if self.is_well_conditioned else self.Q.T @ self.Q
 
-    def _mean(self, linear: Floats) -> Floats:
+    def curvature(self, Q: Floats, fitted: Floats) -> Floats:
+        return Q.T @ Q
+
+    def mean(self, linear: Floats) -> Floats:
         return linear
 
     def likelihood(self) -> tuple[float, int]:
@@ -76,45 +104,80 @@ class LeastSquares(Fit):
         log_variance = np.log(2 * np.pi * variance) if variance else -np.inf
         return float(-len(self.y) / 2 * (log_variance + 1)), self.rank + 1
 
+    def _solve(self) -> Floats:
+        target = self.y - self.offset
+        if self.is_well_conditioned:
+            return np.asarray(target @ self.X @ self.to_basis)
+        return np.asarray(np.linalg.solve(self.gram, target @ self.Q))
+
 
 class Logistic(Fit):
-    def _solve(self, guess: Floats | None) -> Floats:
-        if guess is not None:
-            coordinates = self._newton(guess @ self.Q)
-            if not self.separated:
-                return coordinates
-        # With no maximum, where Newton stops depends on its start, which must then know nothing.
-        return self._newton(np.zeros(self.rank))
+    @cached_property
+    def gram(self) -> Floats:
+        return self.curvature(self.Q, self.fitted)
 
-    def _newton(self, coordinates: Floats) -> Floats:
-        Q, y = self.Q, self.y
-        p = self._mean(Q @ coordinates)
-        loss = log_loss(y, p)
-        for _ in range(NEWTON_STEPS):
-            step = np.linalg.lstsq(Q.T @ (Q * (p * (1 - p))[:, None]), (y - p) @ Q, rcond=None)[0]
-            self.separated = bool(np.abs(Q @ step).max() > 1e-6)
-            if not self.separated:
-                return np.asarray(coordinates + step)
-            while (new_loss := log_loss(y, p := self._mean(Q @ (coordinates + step)))) > loss + 1e-12:
-                step /= 2
-            coordinates, loss = coordinates + step, new_loss
-        return coordinates
+    def curvature(self, Q: Floats, fitted: Floats) -> Floats:
+        """With a row of `fitted` for each of several fits, a matrix for each."""
+        return (Q.T * (fitted * (1 - fitted))[..., None, :]) @ Q
 
-    def _mean(self, linear: Floats) -> Floats:
-        # As in R, a probability never quite reaches 0 or 1.
-        return np.asarray(1 / (1 + np.exp(-np.clip(linear, -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS))))
+    def mean(self, linear: Floats) -> Floats:
+        return probability(linear.copy())
 
     def likelihood(self) -> tuple[float, int]:
         return -len(self.y) * log_loss(self.y, self.fitted), self.rank
 
+    def reach(self, steps: Floats) -> Floats:
+        """At most how far each step moves the log odds of a row."""
+        return np.asarray(np.sqrt((steps * steps).sum(axis=-1) * self._longest_row))
+
+    @cached_property
+    def _longest_row(self) -> float:
+        return float(np.einsum("ij,ij->i", self.Q, self.Q).max())
+
+    def _solve(self) -> Floats:
+        """Newton's method. With no maximum, where it stops depends on its start, which knows nothing."""
+        Q, y, coordinates = self.Q, self.y, np.zeros(self.rank)
+        linear = np.zeros(len(y)) + self.offset
+        p = self.mean(linear)
+        for _ in range(NEWTON_STEPS):
+            step = np.linalg.lstsq(self.curvature(Q, p), (y - p) @ Q, rcond=None)[0]
+            move = Q @ step
+            size = np.abs(move).max()
+            self.separated = bool(size > 1e-6)
+            if not self.separated:
+                return np.asarray(coordinates + step)
+            before, p = p, probability(linear + move)
+            # A step that moves no log odds by more than 1 is sure to lower the loss.
+            while size > 1 and log_loss(y, p) > log_loss(y, before) + 1e-12:
+                step, move, size = step / 2, move / 2, size / 2
+                p = probability(linear + move)
+            coordinates, linear = coordinates + step, linear + move
+        return coordinates
+
+
+def probability(log_odds: Floats) -> Floats:
+    """Overwrites its argument. As in R, a probability never quite reaches 0 or 1."""
+    np.clip(log_odds, -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS, out=log_odds)
+    odds = np.exp(log_odds, out=log_odds)
+    odds /= 1 + odds
+    return odds
+
 
 def triangular_factor(X: Floats) -> Floats:
-    """The R of X = QR. A tall X is taken in slices, which is faster and needs no second copy of it."""
+    """The R of X = QR, by the quick way where that is safe."""
+    if len(X) > ROWS_IN_CACHE and X.size:
+        with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+            triangle = np.linalg.cholesky(X.T @ X).T
+            if np.linalg.cond(triangle / np.abs(triangle).max(axis=0)) < MILD_CONDITION:
+                return np.asarray(triangle)
+    return householder(X)
+
+
+def householder(X: Floats) -> Floats:
+    """A tall X is taken in slices, which is faster and needs no second copy of it."""
     height = max(ROWS_IN_CACHE, 8 * X.shape[1])
     if len(X) > height:
-        return triangular_factor(
-            np.vstack([triangular_factor(X[i : i + height]) for i in range(0, len(X), height)])
-        )
+        return householder(np.vstack([householder(X[i : i + height]) for i in range(0, len(X), height)]))
     return np.asarray(np.linalg.qr(X, mode="r"))
 
 
@@ -124,5 +187,5 @@ def mse(y: Floats, predicted: Floats) -> float:
     return float(errors @ errors / len(errors))
 
 
-def log_loss(y: Floats, probability: Floats) -> float:
-    return float(-np.log(np.abs(1 - y - probability)).mean())
+def log_loss(y: Floats, chance: Floats) -> float:
+    return float(-np.log(np.abs(1 - y - chance)).mean())

@@ -47,7 +47,11 @@ class Folds:
         return ((self.train(fold), test) for fold, test in enumerate(self.tests))
 
     def train(self, fold: int) -> Positions:
-        return np.flatnonzero(self.labels < fold if self.forward else self.labels != fold)
+        return np.flatnonzero(self.trains(np.array([fold]))[0])
+
+    def trains(self, folds: Positions) -> NDArray[np.bool_]:
+        """For each of several folds, whether each row is among its training rows."""
+        return np.asarray(self.labels < folds[:, None] if self.forward else self.labels != folds[:, None])
 
     def name(self, fold: int) -> str:
         return f"fold {fold + 1}" if self.names is None else f"fold '{self.names[fold]}'"

@@ -1,6 +1,5 @@
 """Predicting each fold from its training rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from simulations.formulas import Design
 from simulations.formulas.learning import Floats
 from simulations.validation.downdating import downdated
 from simulations.validation.fitting import Fit, LeastSquares
-from simulations.validation.folds import Folds, Positions
+from simulations.validation.folds import Folds
 
 MOST_ROWS_REFITTED = 200_000_000
 
@@ -25,32 +24,38 @@ class HeldOut:
 def cross_validate(design: Design, fit: Fit, folds: Folds) -> HeldOut:
     """`fit` is the design's fit to all rows."""
     refuse_unseen_levels(design, folds)
-    if design.formula.learns:
-        return held_out(design.X, fit, folds, relearn=lambda train: design.learnt_from(train).X)
-    return held_out(design.X, fit, folds)
+    return held_out(design.X, fit, folds, design if design.formula.learns else None)
 
 
-def held_out(
-    X: Floats, fit: Fit, folds: Folds, relearn: Callable[[Positions], Floats] | None = None
-) -> HeldOut:
-    """If the columns depend on the training rows, `relearn` makes them, for all rows, in each fold."""
-    result = HeldOut(np.full(len(X), np.nan))
-    if isinstance(fit, LeastSquares) and relearn is None:
-        result.predictions = downdated(fit, folds)
-    pending = np.unique(folds.labels[np.isnan(result.predictions) & folds.held_out]).tolist()
-    if len(pending) * len(X) > MOST_ROWS_REFITTED:
-        raise StatisticsError(
-            f"This needs {len(pending):,} separate fits to {len(X):,} rows, which would take too long. "
-            "Use fewer folds."
-        )
-    for fold in pending:
-        train, test = folds.train(fold), folds.tests[fold]
-        columns = relearn(train) if relearn else X
-        refit = type(fit)(columns[train], fit.y[train], like=None if relearn else fit)
-        result.predictions[test] = refit.predict(columns[test])
+def held_out(X: Floats, fit: Fit, folds: Folds, learning: Design | None = None) -> HeldOut:
+    """If the columns depend on the training rows, `learning` is the design that makes them anew."""
+    if not isinstance(fit, LeastSquares):
+        refuse_hours_of_fitting(len(folds), len(X))
+    is_one_model = learning is None or learning.keeps_span
+    result = HeldOut(downdated(fit, folds) if is_one_model else np.full(len(X), np.nan))
+    pending = np.flatnonzero(np.bincount(folds.labels[np.isnan(result.predictions) & folds.held_out]))
+    refuse_hours_of_fitting(len(pending), len(X))
+    for fold in pending.tolist():
+        # With the training rows on top, each part is a slice and needs no copy.
+        rows = np.concatenate([folds.train(fold), folds.tests[fold]])
+        train, test = slice(-folds.sizes[fold]), slice(-folds.sizes[fold], None)
+        if learning:
+            learnt = learning.subset(rows, train)
+            columns, y, offset = learnt.X, learnt.y, learnt.offset
+        else:
+            columns, y, offset = X[rows], fit.y[rows], np.broadcast_to(fit.offset, len(X))[rows]
+        refit = type(fit)(columns[train], y[train], offset[train])
+        result.predictions[rows[test]] = refit.predict(columns[test], offset[test])
         result.undetermined_rows += int(refit.undetermined(columns[test]).sum())
         result.separated_folds += refit.separated
     return result
+
+
+def refuse_hours_of_fitting(fits: int, rows: int) -> None:
+    if fits * rows > MOST_ROWS_REFITTED:
+        raise StatisticsError(
+            f"This needs {fits:,} separate fits to {rows:,} rows, which would take too long. Use fewer folds."
+        )
 
 
 def refuse_unseen_levels(design: Design, folds: Folds) -> None:

@@ -1,7 +1,9 @@
 """What a comparison found. Errors are pooled over all held-out predictions."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,7 @@ class ModelResult:
     aic_as_fitted: float
     aic_original_scale: float
     vif: dict[str, float]
+    term_columns: dict[str, int]
     predictions: Floats = field(repr=False)  # A row for each repeat; NaN where never held out.
     notes: list[str]
 
@@ -41,6 +44,11 @@ class ModelResult:
     def gap(self) -> float:
         """The optimism of the training fit: held-out RMSE less training RMSE."""
         return self.cv_rmse - self.train_rmse
+
+    @property
+    def vif_adjusted(self) -> dict[str, float]:
+        """GVIF^(1/(2 df)): how many times wider a term's intervals are, whatever its number of columns."""
+        return {term: vif ** (1 / (2 * self.term_columns[term])) for term, vif in self.vif.items()}
 
     def scores(self) -> dict[str, float]:
         names = ["coefficients", "train_r2", "train_rmse", "cv_rmse", "gap", "train_mse", "cv_mse", "cv_r2"]
@@ -61,6 +69,8 @@ class Difference:
     worse_in: int
     out_of: int
     units: str
+    beyond_noise: bool  # By a two-sided t test at 5%.
+    share_of_one_row: float  # How much of the difference comes from the row that adds most.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +80,16 @@ class Selection:
     cv_mse: float
     chosen: dict[str, int]
     predictions: Floats = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    """A reason to doubt the scores of `models`. Its kind is "leak" or "subjects"."""
+
+    kind: str
+    columns: list[str]
+    models: list[str]
+    message: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +104,12 @@ class Comparison:
     missing: dict[str, int]
     notes: list[str]
     selection: Selection | None
+    # Looking through the table can take longer than the fits, so it waits until it is asked for.
+    scrutinise: Callable[[], list[Suspicion]] = field(repr=False)
+
+    @cached_property
+    def suspicions(self) -> list[Suspicion]:
+        return self.scrutinise()
 
     @property
     def rule(self) -> str:
@@ -110,6 +136,8 @@ class Comparison:
 
     def difference(self, name: str, other: str | None = None) -> Difference:
         """By default against the best model. The spread is between folds, or between rows of one split."""
+        from scipy.special import stdtrit
+
         own, others = ((self.observed - self.models[n].predictions) ** 2 for n in (name, other or self.best))
         excess = np.where(np.isclose(own, others, rtol=1e-9, atol=0), 0, own - others)
         held = self.folds[0].held_out
@@ -122,7 +150,10 @@ class Comparison:
         squares = ((totals - sizes * mean) ** 2).sum(axis=1).mean()
         error = math.sqrt(squares * count / (count - 1)) / held.sum() if count > 1 else math.inf
         kind = "rows" if sizes.max() == 1 else "folds"
-        return Difference(float(mean), float(error), int((totals > 0).sum()), totals.size, kind)
+        beyond_noise = bool(count > 1 and abs(mean) > stdtrit(count - 1, 0.975) * error)
+        share = float(excess[:, held].sum(axis=0).max() / totals.sum()) if 0 < mean < math.inf else 0.0
+        worse_in = int((totals > 0).sum())
+        return Difference(float(mean), float(error), worse_in, totals.size, kind, beyond_noise, share)
 
     def record(self) -> dict[str, Any]:
         """The whole comparison as plain values."""
@@ -141,6 +172,8 @@ class Comparison:
                     "formula": model.formula,
                     **model.scores(),
                     "vif": model.vif,
+                    "vif_adjusted": model.vif_adjusted,
+                    "term_columns": model.term_columns,
                     "against_best": None if name == best else asdict(self.difference(name, best)),
                     "worst_rows": self.worst_rows(name)
                     .rename(index=str)
@@ -151,5 +184,6 @@ class Comparison:
                 for name, model in self.models.items()
             },
             "nested": selection and {"cv_mse": selection.cv_mse, "chosen": selection.chosen},
+            "suspicions": [asdict(suspicion) for suspicion in self.suspicions],
             "notes": self.notes,
         }

@@ -1,6 +1,7 @@
 """Rules for dividing rows into folds. Random ones deal exactly as R's `sample` would."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -10,9 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simulations.errors import StatisticsError
-from simulations.formulas.parsing import find_column
+from simulations.formulas.expressions import find_column
 from simulations.stream import RStream
 from simulations.validation.folds import NEVER_HELD_OUT, Folds, Positions
+from simulations.validation.periods import as_times, refuse_recurring
 
 COURSE_SEED = 33003
 USUAL_FOLDS = 10
@@ -27,6 +29,10 @@ class Scheme(ABC):
     @property
     def columns(self) -> list[str]:
         return []
+
+    def prepared(self, data: pd.DataFrame, predictors: Collection[str]) -> pd.DataFrame:
+        """The table as the formulas should see it."""
+        return data
 
 
 @dataclass(frozen=True)
@@ -110,8 +116,19 @@ class Forward(ByColumn):
     k: int | None = None
     warmup: int | None = None
 
+    def prepared(self, data: pd.DataFrame, predictors: Collection[str]) -> pd.DataFrame:
+        """As a predictor, a date counts in days, and a label such as "2024 Q1" by its place in order."""
+        name = find_column(self.column, data.columns)
+        if name not in predictors:
+            return data
+        times = as_times(data[name])
+        if isinstance(times.dtype, pd.CategoricalDtype):
+            times = (times.cat.codes + 1).where(times.notna())
+        return data.assign(**{name: times})
+
     def split(self, data: pd.DataFrame) -> list[Folds]:
         period, times = distinct(as_times(self.values(data)))
+        refuse_recurring(self.values(data), period, data)
         warmup = len(times) // 2 if self.warmup is None else self.warmup
         require("The warm-up", warmup, 1, len(times) - 1, f"{self.column} has {len(times):,} periods")
         later = len(times) - warmup
@@ -147,19 +164,3 @@ def distinct(column: "pd.Series[Any]") -> tuple[Positions, NDArray[Any]]:
             f"To make folds, {column.name} needs a value in every row, and two that differ."
         )
     return codes, np.asarray(values, dtype=object)
-
-
-def as_times(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Alphabetical order puts week 10 before week 2, and 03/04 is two dates, so other text is refused."""
-    column = column.infer_objects()
-    if column.dtype.kind in "fiuMm" or isinstance(column.dtype, pd.PeriodDtype):
-        return column
-    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
-        return column
-    dates = pd.to_datetime(column.astype(str), format="ISO8601", errors="coerce", utc=True)
-    if dates.isna().any():
-        raise StatisticsError(
-            f"Cannot put {column.name} in order of time: {column[dates.isna()].iloc[0]!r} "
-            "is neither a number nor a date written as 2025-03-31."
-        )
-    return dates.dt.tz_localize(None)

@@ -13,6 +13,8 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, collinear, curvature, skewed, studyhabits
 from simulations.errors import StatisticsError
 from simulations.validation import Forward, GivenFolds, Holdout, KFold, LeaveOneOut, compare
+from simulations.validation.fitting import LeastSquares
+from simulations.validation.selection import leave_two_out_bounds
 
 R = json.loads(Path(__file__).with_name("r-answers.json").read_bytes())
 STUDENTS = studyhabits()
@@ -85,6 +87,27 @@ def test_generalised_vif_is_a_ratio_of_determinants():
         assert vif == pytest.approx(
             det(correlation[own][:, own]) * det(correlation[~own][:, ~own]) / det(correlation)
         )
+
+
+def test_both_forms_of_the_generalised_vif_match_car():
+    model = only(STUDENTS, "final ~ poly(study, 2) + format + prior_gpa")
+    assert [*model.vif.values(), *model.vif_adjusted.values()] == pytest.approx(R["generalised VIF"])
+
+
+def test_a_formula_may_fill_gaps_itself_from_each_folds_training_rows():
+    data = curvature(missing=0.2)
+    result = compare(data, {"filled": "y ~ ifelse(is.na(x), mean(x, na.rm = TRUE), x)"}, GivenFolds("fold"))
+    for fold, test in data.groupby("fold"):
+        filled = data.fillna({"x": data["x"][data["fold"] != fold].mean()})
+        expected = by_statsmodels(filled, "y ~ x")[test.index]
+        assert result.predictions()["predicted"][test.index].tolist() == pytest.approx(expected.tolist())
+
+
+def test_rows_outside_the_breaks_of_a_cut_are_counted():
+    outside = int((~STUDENTS["study"].between(2, 12, inclusive="right")).sum())
+    assert compare(STUDENTS, "final ~ cut(study, c(2, 6, 12))").missing == {
+        "cut(study, c(2, 6, 12))": outside
+    }
 
 
 def test_a_repeated_column_has_infinite_vif_and_spares_the_others():
@@ -164,6 +187,30 @@ def test_nested_selection_matches_a_double_loop():
     assert selection.cv_mse == pytest.approx(np.mean(np.square(errors)))
 
 
+@pytest.mark.parametrize(("seed", "n"), [(1, 12), (2, 40), (3, 90), (4, 150), (5, 150)])
+def test_nested_leave_one_out_chooses_as_a_loop_over_hat_matrices_does(seed, n):
+    data = curvature(seed, n=n, curvature=0.15).assign(far=np.random.default_rng(seed).standard_cauchy(n))
+    formulas = CURVES | {"far": "y ~ x + far", "copy": "y ~ scale(x)"}
+    inner = np.empty((n, 3))
+    for place, formula in enumerate(list(formulas.values())[:3]):
+        X = np.asarray(patsy.dmatrices(formula, data)[1])
+        for row in range(n):
+            Q, y = np.linalg.qr(np.delete(X, row, axis=0))[0], np.delete(data["y"], row)
+            inner[row, place] = (((y - Q @ (y @ Q)) / (1 - (Q**2).sum(axis=1))) ** 2).sum()
+        low, high = leave_two_out_bounds(LeastSquares(X, data["y"].to_numpy()))
+        assert ((low <= inner[:, place]) & (inner[:, place] <= high)).all()
+    result = compare(data, formulas, LeaveOneOut(), nested=True)
+    expected = np.choose(inner.argmin(axis=1), [model.predictions[0] for model in result.models.values()])
+    assert result.selection.predictions[0] == pytest.approx(expected)
+    assert result.selection.chosen["copy"] == 0
+
+
+def test_nested_leave_one_out_takes_many_rows():
+    formulas = CURVES | {"cubic": "y ~ poly(x, 3)"}
+    chosen = compare(curvature(n=50_000), formulas, LeaveOneOut(), nested=True).selection.chosen
+    assert chosen["quadratic"] + chosen["cubic"] == 50_000
+
+
 def test_a_dot_leaves_out_the_column_that_makes_the_folds():
     assert list(only(curvature(), "y ~ .", GivenFolds("fold")).vif) == ["x"]
 
@@ -199,6 +246,6 @@ def test_a_comparison_that_cannot_be_made_says_why(formulas, options, cause):
 
 def test_hours_of_refitting_are_refused():
     with pytest.raises(StatisticsError, match="20,000 separate fits"):
-        compare(curvature(n=20_000), "y ~ poly(x, 2)", LeaveOneOut())
+        compare(curvature(n=20_000), "y ~ ns(x, 2)", LeaveOneOut())
     with pytest.raises(StatisticsError, match="over 301 folds"):
-        compare(curvature(n=301), "y ~ poly(x, 2)", LeaveOneOut(), nested=True)
+        compare(curvature(n=301), {"line": "y ~ x", "bent": "y ~ ns(x, 2)"}, LeaveOneOut(), nested=True)

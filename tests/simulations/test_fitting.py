@@ -60,17 +60,21 @@ def test_a_far_outlier_is_predicted_without_itself():
     )
 
 
-def test_a_table_taller_than_one_slice():
+@pytest.mark.parametrize("blur", [0, 1e-5, 1e-2, 1])
+def test_a_table_taller_than_one_slice(blur):
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(4_096 * 2 + 1, 3)), rng.normal(size=4_096 * 2 + 1)
-    X, folds = np.column_stack([X, X[:, 0] + X[:, 1]]), folds_of(KFold(3), len(y))
+    X, folds = (
+        np.column_stack([X, X[:, 0] + X[:, 1] + blur * rng.normal(size=len(y))]),
+        folds_of(KFold(3), len(y)),
+    )
     fit = LeastSquares(X, y)
-    assert fit.rank == 3
+    assert fit.rank == 3 + bool(blur)
     np.testing.assert_allclose(held_out(X, fit, folds).predictions, refitted(X, y, folds), atol=1e-10)
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)
-@given(SEEDS, st.sampled_from([KFold(4), Holdout(), Forward("time")]))
+@given(SEEDS, st.sampled_from([KFold(4), KFold(30), Holdout(), Forward("time")]))
 def test_logistic_regression_matches_statsmodels(seed, scheme):
     rng = np.random.default_rng(seed)
     X = np.column_stack([np.ones(150), rng.normal(size=(150, 2))])

@@ -14,7 +14,8 @@ from simulations.validation import KFold, compare
 
 STUDENTS = studyhabits().assign(shift=lambda data: np.where(data["works"], "night", "day"))
 PARTS = st.sampled_from(["study", "attend", "format", "shift", "I(prior_gpa**2)"])
-TERMS = st.builds(str.join, st.sampled_from(":*"), st.lists(PARTS, min_size=1, max_size=3))
+# Where a margin is left out, patsy and R may differ. R's answers to such formulas are tested.
+TERMS = st.lists(PARTS, min_size=1, max_size=3).map("*".join)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -65,6 +66,16 @@ def test_a_dot_takes_a_thousand_columns():
     assert design("y ~ . - x7", wide(n=5, predictors=1_000)).X.shape == (5, 1_000)
 
 
+def test_a_formula_that_multiplies_out_too_far_is_refused():
+    with pytest.raises(StatisticsError, match="more than 20,000 terms"):
+        design("y ~ .^7", wide())
+
+
+def test_names_can_be_typed_as_r_reads_them():
+    data = pd.DataFrame({"y": [1.0, 2, 4], "2020 sales": [1.0, 2, 3]})
+    assert design("shops$y ~ X2020.sales", data).columns == ["Intercept", "2020 sales"]
+
+
 def test_every_kind_of_pandas_column_is_understood():
     data = pd.DataFrame(
         {
@@ -103,7 +114,13 @@ def test_every_kind_of_pandas_column_is_understood():
         ("scale(final) ~ study", "from fold to fold"),
         ("poly(final, 2) ~ study", "from fold to fold"),
         ("format ~ study", "numbers or two labels"),
-        ("final ~ .^7", "more than 20,000 terms"),
+        ("final ~ study + (1 | format)", "use --group"),
+        ("final ~ relevel(format, 'onlin')", "not one of the levels 'hybrid'"),
+        ("final ~ cut(study, c(1, 1, 5))", "breaks are the same"),
+        ("final ~ cut(study, 3, c('a', 'b'))", "2 labels for 3 levels"),
+        ("final ~ ns(study, nots = 3)", "no argument 'nots'"),
+        ("final ~ as.numeric(format)", "'format' holds text"),
+        ("cbind(passed, works) ~ study", "must be one column"),
         ("final ~ factor(study) * factor(attend)", "more than 2,000 columns"),
         ("final ~ hours a week", "between backticks"),
         ("final ~ typo", "also 'absent'"),
@@ -118,7 +135,8 @@ def test_a_bad_formula_names_its_cause(formula, cause):
 
 
 WORDS = (
-    "study format works . 0 1 2 2.5 + + - * : / ^ ( ) ) , = == > & ! ` ' [ ] I( log( poly( ns( factor( Q( ~"
+    "study format works . 0 1 2 2.5 + + - * : / ^ ( ) ) , = == > & ! ` ' [ ] I( log( poly( ns( factor( Q( ~ "
+    "c( cut( bs( offset( %in% relevel( interaction( ifelse( NA is.na( seq( scale( quantile( cbind("
 )
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from checker.cli import run
 from simulations.datasets import DATASETS
-from simulations.formulas.expressions import ROW_BY_ROW
+from simulations.formulas.functions import ROW_BY_ROW
 from simulations.formulas.learning import LEARNERS
 from simulations.studies import STUDIES
 

@@ -67,7 +67,6 @@ def test_repeats_and_seeds_deal_differently():
         (Holdout(float("nan")), "empty"),
         (Forward("period", warmup=40), "40 periods"),
         (Forward("period", k=21), "20 periods follow"),
-        (Forward("subject"), "neither a number nor a date"),
         (GivenFolds("same"), "two that differ"),
         (GivenFolds("subjct"), "Did you mean 'subject'"),
     ],

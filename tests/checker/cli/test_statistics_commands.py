@@ -97,6 +97,7 @@ def test_the_screen_and_the_page_report_more_than_a_winner(check, monkeypatch):
         "quadratic has the lowest held-out mean squared error.",
         "linear is higher by 0.3411 (standard error 0.2713), and worse in 4 of 5 folds.",
         "it may be chance",
+        "It also fits the training rows worse (2.767 against 2.351)",
         "Folds that chose each: linear in 0, quadratic in 5.",
     ]:
         assert words in screen
@@ -104,6 +105,44 @@ def test_the_screen_and_the_page_report_more_than_a_winner(check, monkeypatch):
     assert "2.909 391.6 399.4" in screen
     assert "87 6.605 2.870 3.736" in screen
     assert page.count("<svg") == 2
+
+
+def test_the_winner_is_explained_and_doubted(check):
+    studyhabits(5).to_csv("students.csv", index=False)
+    small = 'validate students.csv -m "small=final ~ study + prior_gpa"'
+    screen = flat(check(f'{small} -m "big=final ~ (. - passed)^3" -m "mean=final ~ 1"'))
+    assert "coefficients against 3, but here the extra ones cost more" in screen
+    assert "That is more than noise. It also fits the training rows worse" in screen
+    assert "generalised VIF, df 2; GVIF^(1/(2 df))" in screen
+    assert "leak" not in screen
+    assert "passed looks like a leak" in flat(check(f'{small} -m "all=final ~ ."'))
+    grouped(5).to_csv("quizzes.csv", index=False)
+    assert "add --group subject" in flat(check('validate quizzes.csv -m "score ~ hours"'))
+    assert "--group" not in check('validate quizzes.csv -m "score ~ hours" --group subject')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y,x,z\n1,1,5\n3,2,?\n2,3,7\n5,4,oops\n4,5,9",
+        'y\tx name\n1 1 "a b"\n3 2. "c"\n2 3 "d"\n5 4 "e"\n4 5 "f"',
+    ],
+)
+def test_real_tables_get_rs_answers(check, text):
+    Path("real.txt").write_text(text)
+    [model] = json.loads(check('validate real.txt -m "y ~ x" --folds loo --json'))["models"].values()
+    assert (model["cv_mse"], model["aic"]) == pytest.approx((1.811479592, 18.546864997))
+
+
+@pytest.mark.parametrize(
+    "months",
+    ["10.2024 11.2024 12.2024 01.2025 02.2025 03.2025", "2024.1 2024.2 2024.8 2024.9 2024.10 2025.1"],
+)
+def test_months_that_look_like_decimals_keep_their_order(check, months):
+    rows = [f"{month},{y}" for month, y in zip(months.split(), [1, 2, 4, 7, 11, 16], strict=True)]
+    Path("months.csv").write_text("\n".join(["month,y", *rows]))
+    [model] = json.loads(check('validate months.csv -m "y ~ 1" --time month --json'))["models"].values()
+    assert model["cv_mse"] == pytest.approx(66.342592593)
 
 
 def test_a_binary_response_is_scored_as_probabilities(check):

@@ -35,6 +35,11 @@ SAVED = {
     "empty rows and columns": ",,,,\n" + "".join(f",{line},\n,,,,\n" for line in CLEAN.splitlines()),
     "footer": CLEAN + "Total,1208,\n\nSource: a survey\n",
     "R's write.csv": '"","y","x","format"\n"1",1.5,1200,"None"\n"2",-2.25,3,"café"\n"3",4,5,"None"\n',
+    "spaces": 'y x format\n1.5 1200 None\n-2.25 3 "café"\n4 5 None\n',
+    "aligned, with comments": "# Two words\n    y     x format\n  1.5  1200 None \n-2.25     3 café\n 4 5 None\n",
+    "tabs among spaces": 'y\tx  format\n1.5   1200.\t"None"\n-2.25   3.\t"café"\n4.   5.\t"None"\n',
+    "spaces and decimal commas": "y x format\n1,5 1200 None\n-2,25 3 café\n4 5 None\n",
+    "spaces and row names": '"y" "x" "format"\n"a a" 1.5 1200 "None"\n"b" -2.25 3 "café"\n"c" 4 5 "None"\n',
     "R's write.table": "y\tx\tformat\na\t1.5\t1200\tNone\nb\t-2.25\t3\tcafé\nc\t4\t5\tNone\n",
 }
 
@@ -60,6 +65,27 @@ def test_missing_values_and_truth(tmp_path):
     frame = read(tmp_path, "y,works,level\nNA,TRUE,null\n2,false,\n,TRUE,NA\nNaN,,None\n")
     assert frame.isna().sum().to_dict() == {"y": 3, "works": 1, "level": 2}
     assert frame.works.tolist()[:3] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("separator", ",\t;")
+def test_a_space_inside_a_cell_separates_nothing(tmp_path, separator):
+    text = "the week,net sales\nweek 1,1 200\nweek 2,1 300\n".replace(",", separator)
+    assert read(tmp_path, text).to_dict("list") == {
+        "the week": ["week 1", "week 2"],
+        "net sales": [1200, 1300],
+    }
+
+
+def test_a_question_mark_is_missing(tmp_path):
+    assert read(tmp_path, "y,x,f\n1,?,a\n2,3,?\n3,4,b\n").isna().sum().tolist() == [0, 1, 1]
+
+
+def test_faults_matter_only_in_the_columns_that_are_needed(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("y,x,f,z,z\n1,2,online,1,1\n2,absent,online,1,1\n3,4,Online,inf,1\n")
+    assert read_frame(path, lambda names: {"y": False, "x": True})["x"].tolist() == ["2", "absent", "4"]
+    with pytest.raises(InputError, match="line 3: 'absent'"):
+        read_frame(path, lambda names: {"x": False})
 
 
 def test_row_names_become_the_index_and_a_footer_is_reported(tmp_path):
