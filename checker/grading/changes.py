@@ -12,7 +12,8 @@ from checker.grading.tally import Tally
 from checker.lms.student import id_key
 from checker.storage import Stored, load_record, save_record
 
-UNKEPT = "unkept"
+UNKEPT = "unkept"  # Work that version 1 graded.
+UPGRADE = "graded again, by a newer Heldout"
 
 
 class Grade(Struct, frozen=True):
@@ -64,7 +65,6 @@ class Ledger(Stored):
         regrade = (
             f"graded again, after a change to {' and '.join(differences)}" if differences else "graded again"
         )
-        regrade = regrade if self.judged_with else "graded again, by a newer Heldout"
         when, changes = datetime.now().replace(microsecond=0), []
         for key, old in self.standings.items():
             if key in now and (what := "; ".join(_moves(old, now[key]))):
@@ -139,6 +139,7 @@ def _causes(old: Standing, new: Standing, regrade: str) -> Iterator[str]:
             and before.worth == after.worth,
             "the penalty for lateness changed": before.percent_off != after.percent_off,
         }
-        yield from [cause for cause, holds in causes.items() if holds] or [regrade] * (
+        again = UPGRADE if before.work == UNKEPT else regrade
+        yield from [cause for cause, holds in causes.items() if holds] or [again] * (
             str(before) != str(after)
         )
