@@ -142,7 +142,7 @@ def _pack(options: Options, earlier: Run | None, course: Course | None, records:
 
 
 def _first_terms(task: Task, settings: Settings, course: Course | None) -> Terms:
-    has_choice, has_explanation = task.has_choice, task.has_explanation
+    has_choice, has_explanation = course.asks(task) if course else (task.has_choice, task.has_explanation)
     points = DEFAULT_POINTS | settings.points_file.stated(task.number)
     return Terms(points, has_choice, has_explanation, settings.explanations)
 

@@ -40,7 +40,7 @@ def jobs_for(
             records.fingerprint(student.id, one, number) for one in attempts[: min(places) + 1]
         ):
             continue
-        options = None
+        options = course.options(student.id, assignment.pack.task(number)) if course else None
         given = digest(run.judged_with, _contents(data), seed, repr(options))
         for attempt in wanted:
             fingerprint = digest(given, attempt.digest, attempt.left_behind)
