@@ -143,7 +143,7 @@ def find_workspace(start: Path | None = None, pack: str | None = None) -> Worksp
     if root is None:
         return Workspace(start, find_pack(pack))
     settings = load_settings(root)
-    named = settings.pack
+    named = settings.pack or BUILT_IN
     if named != BUILT_IN and (root / named).is_dir():
         named = str(root / named)
     elif RECORDS in Path(named).parts:

@@ -21,7 +21,8 @@ PAGES = {
     "answer key": "class/instructor/*.html",
     "one student's key": "class/instructor/variants/s001/*.html",
     "class": "results/*.html",
-    "returned": "results/**/s001.html",
+    "returned": "results/pages/s001.html",
+    "sent": "results/sent/s001.html",
     "comparison": "comparison.html",
     "study": "studies/*.html",
 }
