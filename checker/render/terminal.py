@@ -98,6 +98,9 @@ def _place(place: Place) -> str:
 def _written(report: Report, columns: int) -> Iterator[str]:
     if choice := report.choice:
         text = f"**ANSWER**{f' ({choice.letter})' if choice.letter else ''}: {choice.reply}"
+        if report.status == "passed" and choice.status == "unanswered":
+            options = "\n".join(f"- ({letter}) {option}" for letter, option in choice.options.items())
+            text += f"\n\n{choice.question}\n\n{options}"
         yield _item({"right": True, "wrong": False}.get(choice.status), text, columns)
     if explanation := report.explanation:
         state = "written." if explanation.status == "written" else "not written yet."

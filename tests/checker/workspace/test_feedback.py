@@ -46,6 +46,8 @@ def test_a_repair_is_the_very_last_hint(root, check, code, tutored):
 
 def test_passed_is_not_yet_done(root, check, code):
     (root / "exercise_01.py").write_text(code.right)
-    assert "not done yet: choose an ANSWER" in check("1").words
+    words = check("1").words
+    assert "not done yet: choose an ANSWER" in words
+    assert "do to the spread? - (a) It adds 1. - (b) Nothing." in words
     (root / "exercise_01.py").write_text(code.right + code.words)
     assert "The exercise is done." in check("1").words
