@@ -40,7 +40,9 @@ def student(workspace: Path) -> None:
 
 
 def term(course: Path) -> None:
-    (course / "roster.csv").write_text("Username,Name,Week 1\ns001,Étudiant Un,\ns002,Student Two,\n", "utf-8")
+    (course / "roster.csv").write_text(
+        "Username,Name,Week 1\ns001,Étudiant Un,\ns002,Student Two,\n", "utf-8"
+    )
     check("variants roster.csv --out class --exercises 11", course)
     check("export handout class --out handout", course)
     with zipfile.ZipFile(next(course.glob("handout/**/*s001*.zip"))) as archive:

@@ -129,6 +129,7 @@ class Report:
     finding: Finding
     score: float | None = 0.0  # None after a fault of the checker, which must never become a zero.
     mistakes: list[str] = field(default_factory=list)
+    mistake_titles: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     case: FailingCase | None = None

@@ -7,7 +7,7 @@ import math
 import os
 import tempfile
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -15,8 +15,6 @@ import msgspec
 
 from checker.errors import InputError
 
-T = TypeVar("T")
-FORMAT_VERSION = 1
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -77,25 +75,6 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with draft_of(path) as draft:
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-
-
-def versioned(fields: dict[str, Any], indent: int | None = 1) -> str:
-    return json.dumps({"version": FORMAT_VERSION, **fields}, indent=indent) + "\n"
-
-
-def save_versioned(path: Path, fields: dict[str, Any]) -> None:
-    write_atomically(path, versioned(fields))
-
-
-def load_versioned(path: Path, build: Callable[..., T]) -> T:
-    """`build` is called with the stored fields as its keywords."""
-    try:
-        fields = json.loads(path.read_bytes())
-        if fields.pop("version") > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer Heldout. Upgrade to read it.")
-        return build(**fields)
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise InputError(f"{path} is damaged. Restore it from a backup.") from error
 
 
 def read_toml(path: Path, example: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import difflib
 import inspect
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checker.authoring.exercise import ChoicePrompt, ExplanationPrompt
 from checker.languages.documents import Source
@@ -14,6 +14,8 @@ from checker.report import Choice, Explanation, code
 MAX_CHARACTERS = 10_000
 NAMES = ("ANSWER", "EXPLANATION")
 UNCLEAR_LAYOUT = "It is unclear which exercise each ANSWER and EXPLANATION in the file is meant for."
+OTHER_ORDER = "The file lists the options in another order than the starter that this student was given."
+LETTERS = "abcdefgh"
 NOT_ANSWERS = {
     "idk",
     "i",
@@ -112,7 +114,7 @@ def judge_choice(prompt: ChoicePrompt, answers: Answers, source: Source) -> Choi
     letter = re.match(r"\W*([a-z])(?:\W*$|[).:] (?!.*\b[a-z]\))|\s*#)", typed.lower())
     if not letter or letter[1] not in options:
         letters = ", ".join(f'`"{letter}"`' for letter in options)
-        reply = f"Not answered yet. The options are in your file. Set `ANSWER` to one of {letters}"
+        reply = f"Not answered yet. Set `ANSWER` to one of {letters}"
         reply += f", not {code(typed, 40)}." if typed else "."
         unclear = answers.unclear
         if any(map(str.isalnum, typed)):
@@ -125,13 +127,24 @@ def judge_choice(prompt: ChoicePrompt, answers: Answers, source: Source) -> Choi
             "unanswered", prompt.text, reply=answers.unclear or reply, options=options, unclear=unclear
         )
     option = prompt.options[letter[1]]
-    if not any(option.right for option in prompt.options.values()):
-        return Choice(
-            "recorded", prompt.text, letter[1], option.text, "Your instructor will mark this.", options
-        )
-    return Choice(
-        "right" if option.right else "wrong", prompt.text, letter[1], option.text, option.reply, options
+    chosen = Choice(
+        "recorded", prompt.text, letter[1], option.text, "Your instructor will mark this.", options
     )
+    if _lists_in_another_order(source, list(options.values())):
+        return replace(chosen, reply=OTHER_ORDER, unclear=OTHER_ORDER)
+    if any(option.right for option in prompt.options.values()):
+        return replace(chosen, status="right" if option.right else "wrong", reply=option.reply)
+    return chosen
+
+
+def _lists_in_another_order(source: Source, options: list[str]) -> bool:
+    """Then the letter may mean another option than it does here."""
+    text = " ".join(_words(source.document.text))
+    places = [
+        text.find(" ".join([letter, *_words(one)])) for one in options for letter in LETTERS[: len(options)]
+    ]
+    found = [at % len(options) for at, place in enumerate(places) if place >= 0]
+    return len(found) == len(options) and found != sorted(found)
 
 
 def read_explanation(

@@ -89,7 +89,7 @@ class Grader:
         from checker.checking.unseen import judge_unseen
 
         task, function = deciding.task, deciding.exercise.function
-        files = Files(job.submission._folder, task, function)
+        files = Files(job.submission.folder, task, function)
         if not (source := files.chosen()):
             elsewhere = holds.work_elsewhere(files, None, job.submission.left_behind)
             headline = f"No file defines `{function}`"

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # The language of each kind of file. A document names its own.
 SUFFIXES = {".py": "python", ".r": "r", ".ipynb": "", ".rmd": "", ".qmd": ""}
 MAX_SCRIPT_BYTES = 2_000_000
+MAX_LINES = 50_000
 MAX_NOTEBOOK_BYTES = 100_000_000  # Notebooks carry their plots.
 
 
@@ -110,6 +111,13 @@ def _escaped(name: str) -> str:
 
 
 def read_document(path: Path) -> Document:
+    document = _document(path)
+    if sum(cell.text.count("\n") + 1 for cell in document.code) > MAX_LINES:
+        raise UnreadableSource(f"{code(path.name)} is longer than the limit of {MAX_LINES:,} lines.")
+    return document
+
+
+def _document(path: Path) -> Document:
     if not path.is_file():
         raise InputError(f"There is no file called {path}.")
     suffix, size = path.suffix.lower(), path.stat().st_size

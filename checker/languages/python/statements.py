@@ -98,7 +98,14 @@ def _parsed(text: str) -> list[ast.stmt] | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
-            compile(tree, "", "exec", dont_inherit=True)  # This finds a `return` outside a function.
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    return tree.body
+    return None if _returns_outside_a_function(tree) else tree.body
+
+
+def _returns_outside_a_function(tree: ast.Module) -> bool:
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:  # It grows as blocks are entered.
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
+            nodes += ast.iter_child_nodes(node)
+    return any(isinstance(node, ast.Return) for node in nodes)

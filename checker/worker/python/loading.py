@@ -56,7 +56,7 @@ class Loader:
     def __init__(self, job: dict[str, Any], announce: Callable[[list[Any]], None]) -> None:
         self.name = job["function"]
         self.left_out = job["skip"]
-        self.helpers, self.cuts = job.get("helpers", {}), job.get("cuts", {})
+        self.helpers, self.cuts = job["helpers"], job["cuts"]
         self.hurry = job["hurry"]
         self.announce = announce
         self.module = sys.modules["submission"] = ModuleType("submission")
@@ -99,8 +99,12 @@ class Loader:
                 self.skip(error, _place(name, getattr(error, "lineno", None) or start + 1), piece)
 
     def run(self, file: str, text: str, module: ModuleType) -> None:
-        compiled = [(statement, self.compile(statement, file)) for statement in ast.parse(text, file).body]
-        for statement, code in compiled:
+        statements = ast.parse(text, file).body
+        if any(isinstance(statement, ast.Return) for statement in statements):
+            compile(
+                text, file, "exec"
+            )  # A function that has lost its end to the margin is not run without it.
+        for statement in statements:
             self.empty &= isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
             place = _place(file, statement.lineno)
             if [Path(file).name, statement.lineno] in self.left_out:
@@ -109,7 +113,7 @@ class Loader:
                 continue
             self.announce(place)
             try:
-                exec(code, vars(module))
+                exec(self.compile(statement, file), vars(module))
             except CheckerCall:
                 self.called_checker = True
             except MemoryError:

@@ -153,13 +153,13 @@ def test_code_below_the_placeholder_has_been_started(judge, solution):
 @pytest.mark.parametrize(
     ("value", "came", "wanted"),
     [
-        ("None", "gave back `None`", "`return`"),
+        ("None", "gave nothing back", "`return`"),
         ("3.5", "It is `3.5`", "DataFrame with the columns `fold`, `prediction`"),
         ("object()", "type `object`", "DataFrame"),
         ("np.zeros((len(data), 2))", "array of shape `(150, 2)`", "DataFrame"),
         ("right[['fold']]", "without `prediction`", "`fold`, `prediction`"),
         ("right[:-1]", "it has 149", "each of the 150 rows"),
-        ("right.assign(prediction=np.nan)", "it is NaN", "should be"),
+        ("right.assign(prediction=np.nan)", "it is missing", "should be"),
         ("right.assign(prediction='high')", "the text `'high'`", "should be a number"),
         ("np.zeros(10**7)", "far larger", "what to return"),
         ("iter(int, 1)", "far larger", "what to return"),
@@ -276,8 +276,8 @@ def test_a_file_is_read_as_python_reads_it(judge, solution, encoding, newline, t
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b"PK\3\4\0\0", "UTF-8"), (b"#" * 2_000_001, "limit of 2 MB")],
-    ids=["binary", "huge"],
+    [(b"PK\3\4\0\0", "UTF-8"), (b"#" * 2_000_001, "limit of 2 MB"), (b"\n" * 50_000, "50,000 lines")],
+    ids=["binary", "huge", "long"],
 )
 def test_a_file_that_cannot_be_read_says_why(judge, content, words):
     report = judge(content)

@@ -153,3 +153,11 @@ def test_an_answer_counts_for_one_exercise(text, name, letters):
 @pytest.mark.parametrize("text", [ONE + TWO + A, ONE + TWO + A + B, A + ONE + B + TWO])
 def test_an_unclear_layout_is_not_guessed(text):
     assert letters_of(text, "work.py") == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("listed", "status"), [("a) No.\n# b) Yes.", "right"), ("a) Yes.\n# b) No.", "recorded")]
+)
+def test_a_letter_from_another_students_starter_is_not_judged(listed, status):
+    choice = judge_choice(QUESTION, f"# {listed}\n{B}")
+    assert (choice.status, bool(choice.unclear)) == (status, status == "recorded")

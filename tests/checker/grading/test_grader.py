@@ -45,7 +45,6 @@ def grade(tmp_path_factory, launcher):
         grader.launcher = launcher
         sent = SimpleNamespace(
             folder=folder,
-            _folder=folder,
             left_behind=(),
             copy_to=lambda to: shutil.copytree(folder, to, dirs_exist_ok=True),
         )
