@@ -44,8 +44,7 @@ class Outcomes:
 
     @property
     def mean(self) -> str:
-        """Blank while most marks are pending, as the others are seldom typical."""
-        return shown(round(fmean(self.points), 1)) if len(self.points) > self.pending else ""
+        return shown(round(fmean(self.points), 1)) if self.points else ""
 
     @property
     def is_untouched(self) -> bool:
