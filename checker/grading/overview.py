@@ -132,14 +132,8 @@ class Overview:
             )
 
         report, finding, choice = line.report, line.report["finding"], line.report["choice"]
-        titles = report.get("mistake_titles") or [finding["headline"]]
-        for at, mistake in enumerate(report["mistakes"]):
-            note(
-                "mistakes",
-                mistake,
-                titles[at] if at < len(titles) else mistake.replace("-", " ").capitalize(),
-                "",
-            )
+        for mistake, said in zip(report["mistakes"], [finding, report.get("second")], strict=False):
+            note("mistakes", mistake, (said or finding)["headline"], "")
         if report["status"] in WRONG and not report["mistakes"]:
             slip = report.get("slip") or finding["headline"]
             note("others", slip, slip, "")

@@ -1,6 +1,7 @@
 """Share the jobs among processes. Whatever may have failed only for being crowded is tried again alone."""
 
 import contextlib
+import importlib
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -8,9 +9,10 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
 
-from checker.grading.grader import Grader, GradingJob, Rules, fault, temporary_folder
+from checker.grading.grader import Grader, GradingJob, Rules, fault
 from checker.grading.records import Graded
-from checker.parallel import in_parallel
+from checker.parallel import START_METHOD, in_parallel
+from checker.storage import temporary_folder
 
 
 def grade_all(
@@ -18,6 +20,8 @@ def grade_all(
 ) -> Generator[tuple[GradingJob, Graded], None, None]:
     """Each job with its result, as soon as that is final."""
     waiting, alone = deque(queue if jobs > 1 else []), deque([] if jobs > 1 else queue)
+    if START_METHOD == "fork":
+        _share(queue, rules)
     with temporary_folder() as workroom:
         prepare = partial(_prepare, rules, workroom)
         while waiting:  # Only a process that dies makes either loop go round again.
@@ -31,6 +35,16 @@ def grade_all(
             yield from _until_one_dies(prepare, alone, 1)
             if alone:
                 yield alone[0], fault(alone.popleft(), rules, "the process that was grading it died")
+
+
+def _share(queue: list[GradingJob], rules: Rules) -> None:
+    """Load and draw here, once, what every forked grader needs. No worker is forked from a grader."""
+    for number in sorted({job.number for job in queue}):
+        from checker.checking.unseen import deciding_cases
+
+        deciding_cases(rules.pack.task(number), rules.seeds[number])
+        for module in ("checker.checking.submission", "checker.render.feedback"):
+            importlib.import_module(module)
 
 
 def _until_one_dies(

@@ -34,7 +34,10 @@ def grade_all(pack, tmp_path, monkeypatch):
             return Graded({"status": "timeout" if is_slow or job.submission == "endless" else "passed"})
 
     def grade_all(*names):
-        queue, rules = [GradingJob(name, 1, []) for name in names], Rules(find_pack(str(pack)), {}, 1, None)
+        queue, rules = (
+            [GradingJob(name, 1, []) for name in names],
+            Rules(find_pack(str(pack)), {1: 0}, 1, None),
+        )
         kept = [(job.submission, graded.report["status"]) for job, graded in pool.grade_all(queue, rules, 2)]
         assert len(kept) == len(names)
         return dict(kept), log.read_text().split()
