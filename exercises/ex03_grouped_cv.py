@@ -133,7 +133,7 @@ def stacks_predictions(data: Frame, formula: str, group: str, k: int, seed: int,
     return {"prediction": stacked(on_their_folds(data, formula, group, k, seed, fold)["prediction"], fold)}
 
 
-@exercise.mistake("row-wise-folds", deep=True, shown_by=subjects.split, fits=subjects.is_in_row_order)
+@exercise.mistake("row-wise-folds", deep=True, shown_by=subjects.split, fits=subjects.deals_rows)
 def deals_rows(data: Frame, formula: str, group: str, k: int, seed: int) -> Any:
     """A subject sits in two folds
 

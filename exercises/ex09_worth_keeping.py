@@ -221,7 +221,7 @@ def uses_one_deal(
     return verdict(data, formula, candidate, [folds[which]], rule)
 
 
-@exercise.mistake(misconceptions.NO_HOLDOUT, rule=RMSE_RULES)
+@exercise.mistake(misconceptions.NO_HOLDOUT, needs=["cv_change"], rule=RMSE_RULES)
 def scores_the_full_fit(data: Frame, formula: str, candidate: str, folds: list[Array], rule: Rule) -> Any:
     return verdict(data, formula, candidate, folds, rule, fit_to="all rows")
 

@@ -108,6 +108,11 @@ def cases(seed: int) -> Iterator[Case]:
         by_ranks = ranks_otherwise(**case.arguments, strength=ranking.rank_correlation)
         rivals = {answer["chosen"] for answer in (reused, by_ranks, chooses_on_the_others(**case.arguments))}
         require(len(rivals - {right["chosen"]}) == 3, "each way of choosing finds another column")
+        signed = {
+            interval(**case.arguments, choose_on=rows, strength=correlations)["chosen"]
+            for rows in ["explore", "all"]
+        }
+        require(len(signed) == 2, "the rows matter to a choice by r too")
         return case
 
     def made_up(name: str, n: int, count: int, exploring: int, scrambled: bool) -> Case:

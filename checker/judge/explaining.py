@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import enum
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,12 @@ from functools import cached_property
 from checker.authoring.cases import Attempt
 from checker.authoring.exercise import Form, Mistake
 from checker.judge.key import Key
+
+
+class Match(enum.IntEnum):
+    NONE = 0
+    IN_PARTS = 1  # The answer escapes one of the mistakes in some field where it could show.
+    WHOLE = 2
 
 
 @dataclass
@@ -25,15 +32,11 @@ class WrongValues:
             alone = next(filter(self.explained_by, further), alone)
         if alone:
             return [alone]
-        pairs = [pair for pair in itertools.combinations(foreseen, 2) if self._explained_by_both(*pair)]
-        least = min(map(self._reach, pairs), default=0)
-        best = [{mistake.misconception for mistake in pair} for pair in pairs if self._reach(pair) == least]
+        matches = {pair: self._match(*pair) for pair in itertools.combinations(foreseen, 2)}
+        best = [pair for pair, match in matches.items() if match and match == max(matches.values())]
         # Where several pairs would do equally well, only what they all share is certain.
-        return [
-            mistake
-            for mistake in next((pair for pair in pairs if self._reach(pair) == least), ())
-            if all(mistake.misconception in named for named in best)
-        ]
+        named = [{mistake.misconception for mistake in pair} for pair in best]
+        return [each for pair in best[:1] for each in pair if all(each.misconception in ids for ids in named)]
 
     def explained_by(self, mistake: Mistake) -> bool:
         # The verdict is settled. A guess that cannot be run costs the student only its name.
@@ -53,22 +56,17 @@ class WrongValues:
         """The fields that are wrong somewhere, by each accepted convention."""
         return {right: self.key.spoiled(right, self.attempts) for right in self.key.exercise.right_forms}
 
-    def _explained_by_both(self, first: Mistake, second: Mistake) -> bool:
+    def _match(self, first: Mistake, second: Mistake) -> Match:
+        found = [Match.NONE]
         for right, spoiled in self._spoiled.items():
-            if not spoiled >= first.needs | second.needs:
-                continue
-            forms = {each: list(filter(right.in_step_with, each.forms)) for each in (first, second)}
-            if first.fits or second.fits:
-                found = any(
-                    self._fits_on_top(pattern, base, right)
-                    for pattern, other in [(first, second), (second, first)]
-                    for base in forms[other]
-                )
-            else:
-                found = any(self._agrees_with(*two, right) for two in itertools.product(*forms.values()))
-            if found:
-                return True
-        return False
+            if spoiled >= first.needs | second.needs:
+                forms = {each: list(filter(right.in_step_with, each.forms)) for each in (first, second)}
+                if not first.fits and not second.fits:
+                    found += [self._agreement(*two, right) for two in itertools.product(*forms.values())]
+                for pattern, other in [(first, second), (second, first)]:
+                    if any(self._fits_on_top(pattern, base, right) for base in forms[other]):
+                        return Match.WHOLE
+        return max(found)
 
     def _fits_on_top(self, pattern: Mistake, base: Form, right: Form) -> bool:
         """Take one mistake's answer for the right one. Is what remains the other's pattern?"""
@@ -85,34 +83,29 @@ class WrongValues:
             return bool(pattern.fits) and all(map(fits, self.attempts))
         return False
 
-    def _agrees_with(self, one: Form, other: Form, right: Form) -> bool:
+    def _agreement(self, one: Form, other: Form, right: Form) -> Match:
         """Is each wrong field, in all cases, that of one mistake or of one made on top of the other?"""
+        key = self.key
 
         def gives(name: str, form: Form, base: Form | None) -> bool:
             with contextlib.suppress(Exception):
                 return all(
-                    self.key.spoils(
-                        name, each, self.key.answer(right, each), self.key.answer(form, each, base)
-                    )
+                    key.spoils(name, each, key.answer(right, each), key.answer(form, each, base))
                     for each in self.attempts
                     if name in each.answer
                 )
             return False
 
-        ways = [(one, None), (other, None), (one, other), (other, one)]
-        return all(any(gives(name, *way) for way in ways) for name in sorted(self._spoiled[right]))
+        def gives_everything(form: Form, base: Form) -> bool:
+            with contextlib.suppress(Exception):
+                for each in self.attempts:
+                    both = key.answer(right, each) | key.answer(base, each) | key.answer(form, each, base)
+                    if not all(each.agrees(name, both[name]) for name in each.answer.keys() & key.judged):
+                        return False
+                return True
+            return False
 
-    def _reach(self, pair: tuple[Mistake, Mistake]) -> int:
-        """How many fields the two can spoil. The narrower explanation is the likelier."""
-        fields = 0
-        for form in (mistake.forms[0] for mistake in pair):
-            right = self.key.right_form_for(form)
-            answers = [(self.key.answer(form, each), self.key.answer(right, each)) for each in self.attempts]
-            fields += sum(
-                any(
-                    name in wrong and not self.key.same(name, wrong[name], good[name])
-                    for wrong, good in answers
-                )
-                for name in self.key.judged
-            )
-        return fields
+        ways = [(one, None), (other, None), (one, other), (other, one)]
+        if not all(any(gives(name, *way) for way in ways) for name in sorted(self._spoiled[right])):
+            return Match.NONE
+        return Match.WHOLE if gives_everything(one, other) or gives_everything(other, one) else Match.IN_PARTS

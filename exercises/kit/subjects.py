@@ -29,11 +29,15 @@ def folds(attempt: Attempt) -> "pd.Series[Any]":
     """Each subject's fold: that of its first row."""
     subjects = attempt.case.data[attempt.case.group].to_numpy()
     first = np.sort(np.unique(subjects, return_index=True)[1])
-    return pd.Series(attempt.answer["fold"][first], index=subjects[first])
+    return pd.Series(_row_folds(attempt)[first], index=subjects[first])
 
 
 def split(attempt: Attempt) -> str | None:
-    subjects, fold = attempt.case.data[attempt.case.group].to_numpy(), attempt.answer["fold"]
+    return _split(attempt, attempt.answer["fold"])
+
+
+def _split(attempt: Attempt, fold: Array) -> str | None:
+    subjects = attempt.case.data[attempt.case.group].to_numpy()
     _, first, which = np.unique(subjects, return_index=True, return_inverse=True)
     strays = np.flatnonzero(fold != fold[first][which])
     if not len(strays):
@@ -47,7 +51,8 @@ def split(attempt: Attempt) -> str | None:
 
 def _dealt(attempt: Attempt) -> tuple[Array, str]:
     """The fold of each thing that the student dealt: subjects or, by mistake, rows."""
-    return (attempt.answer["fold"], "rows") if split(attempt) else (folds(attempt).to_numpy(), "subjects")
+    fold = _row_folds(attempt)
+    return (fold, "rows") if _split(attempt, fold) else (folds(attempt).to_numpy(), "subjects")
 
 
 def miscounted(attempt: Attempt) -> str | None:
@@ -56,15 +61,15 @@ def miscounted(attempt: Attempt) -> str | None:
 
 def uneven(attempt: Attempt) -> str | None:
     labels, units = _dealt(attempt)
-    return None if _is_fold_by_fold(attempt) else dealing.imbalance(labels, attempt.case.k, units)
+    return None if _hides_its_deal(attempt) else dealing.imbalance(labels, attempt.case.k, units)
 
 
 def irreproducible(attempt: Attempt) -> str | None:
-    return dealing.irreproducible(_quick(attempt), folds, "subjects")
+    return dealing.irreproducible(attempt, folds, "subjects")
 
 
 def unshuffled(attempt: Attempt) -> str | None:
-    return None if _is_fold_by_fold(attempt) else dealing.unshuffled(_quick(attempt), folds, "subjects")
+    return None if _hides_its_deal(attempt) else dealing.unshuffled(_quick(attempt), folds, "subjects")
 
 
 def have_no_shuffle(attempt: Attempt) -> bool:
@@ -78,32 +83,55 @@ def _quick(attempt: Attempt) -> Attempt:
     return dataclasses.replace(attempt, case=attempt.case.but(formula=f"{outcome} ~ {predictor}"))
 
 
-def _is_fold_by_fold(attempt: Attempt) -> bool:
-    """Does the result run through one fold after another? It then says nothing of which rows were in which."""
-    codes, labels = pd.factorize(attempt.answer["fold"])
-    in_runs = len(labels) > 1 and bool(np.all(np.diff(codes) >= 0))
-    return in_runs and bool(split(attempt)) and not attempt.agrees("prediction")
-
-
-def is_in_row_order(attempt: Attempt) -> bool:
-    """Blocks of equally many rows were dealt as blocks. Whole subjects would seldom come out so even."""
-    sizes = np.unique(attempt.answer["fold"], return_counts=True)[1]
-    return not _is_fold_by_fold(attempt) or np.ptp(sizes) <= 1
-
-
-def has_predictions_out_of_order(attempt: Attempt) -> bool:
-    return is_in_row_order(attempt) and misconceptions.same_values_reordered(attempt)
+def deals_rows(attempt: Attempt) -> bool:
+    """Subjects also seem to be split when whole ones are returned fold by fold."""
+    if not _is_fold_by_fold(attempt):
+        return True
+    return not _hides_its_deal(attempt) and bool(_split(attempt, _row_folds(attempt)))
 
 
 def is_stacked(attempt: Attempt, right_answer: Callable[..., Any]) -> bool:
     """Are both columns right once they are put back in the rows' order?"""
-    if attempt.agrees("prediction") or not split(attempt):
+    if attempt.agrees("prediction") or not split(attempt) or not (traced := _traced(attempt)):
         return False
-    # With a noiseless outcome every fit is exact, so each prediction betrays the row that it is for.
-    case = attempt.case
-    X, _ = matrices(case.formula, case.data)
-    exact = X @ Draw(1).runif(X.shape[1], 100, 200)
-    traced = attempt.again(data=case.data.assign(**{outcome_of(case.formula): exact})).answer["prediction"]
-    back = np.argsort(traced, kind="stable")[np.argsort(np.argsort(exact, kind="stable"))]
-    fold, prediction = attempt.answer["fold"][back], attempt.answer["prediction"][back]
-    return attempt.same("prediction", prediction, right_answer(**case.arguments, fold=fold)["prediction"])
+    fold, prediction = (attempt.answer[name][traced["places"]] for name in ("fold", "prediction"))
+    return attempt.same(
+        "prediction", prediction, right_answer(**attempt.case.arguments, fold=fold)["prediction"]
+    )
+
+
+def has_predictions_out_of_order(attempt: Attempt) -> bool:
+    return not _is_fold_by_fold(attempt) and misconceptions.same_values_reordered(attempt)
+
+
+def _is_fold_by_fold(attempt: Attempt) -> bool:
+    codes, labels = pd.factorize(attempt.answer["fold"])
+    return 1 < len(labels) < len(codes) / 2 and bool(np.all(np.diff(codes) >= 0) and split(attempt))
+
+
+def _hides_its_deal(attempt: Attempt) -> bool:
+    """Blocks of equally many rows were dealt as blocks. Other blocks may be subjects' rows, or may not."""
+    sizes = np.unique(attempt.answer["fold"], return_counts=True)[1]
+    return _is_fold_by_fold(attempt) and bool(np.ptp(sizes) > 1) and not _traced(attempt)
+
+
+def _row_folds(attempt: Attempt) -> Array:
+    """The fold of each row of the data, even where the result runs through one fold after another."""
+    traced = _is_fold_by_fold(attempt) and _traced(attempt)
+    return np.asarray((traced or attempt.answer)["fold"])
+
+
+def _traced(attempt: Attempt) -> dict[str, Array]:
+    """Where each row of the data stands in the result, and its fold; or nothing, if that cannot be told.
+
+    With a noiseless outcome every fit is exact, so each prediction betrays the row that it is for.
+    """
+    if _traced not in attempt.known:
+        case = attempt.case
+        X, _ = matrices(case.formula, case.data)
+        exact = X @ Draw(1).runif(X.shape[1], 100, 200)
+        result = attempt.again(data=case.data.assign(**{outcome_of(case.formula): exact})).answer
+        places = np.argsort(result["prediction"], kind="stable")[np.argsort(np.argsort(exact, kind="stable"))]
+        is_exact = attempt.same("prediction", result["prediction"][places], exact)
+        attempt.known[_traced] = {"places": places, "fold": result["fold"][places]} if is_exact else {}
+    return attempt.known[_traced]
