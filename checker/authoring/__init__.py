@@ -1,6 +1,7 @@
 """Everything that an exercise is written with. docs/writing-exercises.md walks through it."""
 
 from checker.authoring.cases import Answer, Array, Attempt, Case, Frame, Redraw, ordinal, require, until_sound
+from checker.authoring.data import read_data, sample_rows
 from checker.authoring.exercise import Exercise, Misconception, Option
 from checker.authoring.quantities import Flag, Label, Name, Number
 from checker.authoring.shapes import (
@@ -41,6 +42,8 @@ __all__ = [
     "Table",
     "Values",
     "ordinal",
+    "read_data",
     "require",
+    "sample_rows",
     "until_sound",
 ]
