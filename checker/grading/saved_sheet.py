@@ -47,6 +47,8 @@ class SavedSheet:
         self.rows: list[tuple[int, Written, dict[str, str]]] = []
         for row, (line, found) in zip(self.table.rows, self.table.records(REFERENCE), strict=True):
             cells = dict(zip_longest(self.columns, row.cells, fillvalue=""))
+            if self.table.sheet.is_workbook and not found[REFERENCE] and not cells.get("student"):
+                continue  # Such as a row of averages, which is safe there: we never write to a workbook.
             if not (known := written(found[REFERENCE])) or bool(known.explanation) == (sheet == GRADES):
                 raise self.table.sheet.error(
                     f"the row's '{REFERENCE}' is missing, changed or from another folder. Undo that, or "
@@ -99,7 +101,7 @@ class SavedSheet:
         table = self.table
         columns = table.header.cells + [""] * max((len(row.cells) for row in table.rows), default=0)
         for position, name in enumerate(columns):
-            if number := re.fullmatch(r"exercise[ _-]?(\d{1,6})", name, re.IGNORECASE):
+            if number := re.fullmatch(r"exercise[ _-]?(\d{2,6})", name, re.IGNORECASE):
                 columns[position] = f"exercise_{int(number[1]):02}"
             elif not name and any(row.cell(position) for row in table.rows):
                 columns[position] = f"column {position + 1}"
@@ -134,12 +136,13 @@ def conflict(one: Cell, other: Cell) -> InputError:
 
 
 def same(cell: str, other: str) -> bool:
-    return _value(cell) == _value(other)
+    """Excel's plain CSV saves each character that it lacks as a question mark."""
+    return _value(cell) in (_value(other), _value(other.encode("cp1252", "replace").decode("cp1252")))
 
 
 def number(cell: str) -> float | None:
     """Marks are small, so a comma is never between thousands."""
-    return None if cell.endswith("%") or len(cell) > 20 else to_number(cell.replace(",", "."), ".")
+    return None if cell.endswith("%") or len(cell) > 40 else to_number(cell.replace(",", "."), ".")
 
 
 def _value(cell: str) -> float | str:

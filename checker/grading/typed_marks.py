@@ -41,6 +41,7 @@ def collect_marks(records: Records, run: Run) -> Marks:
         marks.checksums[path.name] = checksum(content)
         if path.suffix == ".csv":  # It is about to be replaced, with any title or sum that was added to it.
             write_atomically(records.folder / "saved" / f"{path.stem}-{checksum(content)[:8]}.csv", content)
+    _make_way(run, marks)
     if saved:
         save_rows(records, rows())
         save_marks(records, marks)
@@ -139,6 +140,15 @@ def _keep_columns(copy: SavedSheet, marks: Marks) -> None:
     in_use = {column for cells in texts.values() for column, text in cells.items() if text}
     kept = [column for column in earlier if column in in_use or copy.table.sheet.is_workbook]
     marks.columns[copy.sheet] = list(dict.fromkeys([*kept, *added]))
+
+
+def _make_way(run: Run, marks: Marks) -> None:
+    """A column that a person added may have the name of an exercise that has since joined."""
+    columns = marks.columns.get(GRADES, [])
+    for name in {exercise.column for exercise in run.exercises} & set(columns):
+        columns[columns.index(name)] = own = f"your {name}"
+        for cells in marks.texts.get(GRADES, {}).values():
+            cells[own] = cells.pop(name, "")
 
 
 def _typed(cell: Cell) -> str:

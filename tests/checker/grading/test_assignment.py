@@ -4,7 +4,9 @@ import shutil
 
 import pytest
 
+from checker.grading.handback import returned
 from checker.grading.records import Records
+from checker.grading.writeup import take_in_marks
 
 RIGHT = "def largest(values):\n    return max(values)\n"
 WRONG = "def largest(values):\n    return 0\n"
@@ -127,3 +129,50 @@ def test_a_refusal_leaves_the_grades(quick, capsys, options, message):
     assert message in capsys.readouterr().err
     assert quick.again() == 0
     assert quick.column("total") == ["6", "0", ""]
+
+
+def test_flags_name_the_other_student_and_change_no_grade(quick):
+    progress = '{"version": 1, "exercises": {"1": {"saw_solution_first": true}}}'
+    files = {
+        "exercise_01.py": RIGHT,
+        "heldout.toml": 'version = 1\nstudent = "s1"',
+        ".heldout/progress.json": progress,
+    }
+    quick.write({f"submissions/s3/{name}": text for name, text in files.items()})
+    quick.grade(*PLAIN)
+    first, second, third = quick.column("flags")
+    assert ("with s3" in first, second, "with s1" in third) == (True, "", True)
+    assert "s3</a>: exercise 1" in quick.text("class.html").partition("Opened a solution")[2]
+    assert quick.column("total") == ["6", "0", "6"]
+    assert "s3" not in quick.text("pages/s1.html")
+
+
+def test_a_question_that_came_later_earns_nothing(quick):
+    def pack(name, keep):
+        folder = shutil.copytree(quick.pack, quick.folder / name)
+        (folder / "ex01.py").write_text(keep((folder / "ex01.py").read_text()))
+        return folder
+
+    quick.write({"points.toml": "function = 8"})
+    quick.pack, later = (
+        pack("before", lambda text: text.partition("exercise.question")[0]),
+        pack("after", str),
+    )
+    quick.grade("--exercises", 1)
+    quick.again("submissions", "--pack", later, "--points", "points.toml")
+    assert (quick.column("total")[0], quick.column("out_of")[0]) == ("8", "8")
+
+
+def test_what_is_handed_back(quick):
+    quick.grade("--exercises", 1)
+    rows = quick.rows("marking.csv")
+    quick.save("marking.csv", [rows[0] | {"mark": "1", "comment": "Say why."}, rows[1]])
+    take_in_marks(quick.folder / "results")
+    first, second, third = returned(quick.folder / "results")
+    assert first.feedback == "Exercise 1: 7 of 10. passed. Say why.\nTotal: 7 of 10."
+    assert [(one.total, one.pending) for one in (first, second, third)] == [
+        (7, False),
+        (None, True),
+        (None, False),
+    ]
+    assert first.page.is_file()

@@ -131,3 +131,30 @@ def test_a_sheet_under_another_name_is_pointed_out(written, capsys):
     written.save("marking (1).csv", written.rows("marking.csv"))
     written.again()
     assert "Not read: marking (1).csv" in capsys.readouterr().out
+
+
+def test_an_added_column_makes_way_for_an_exercise_of_its_name(plain):
+    plain.save("grades.csv", typed(plain.rows("grades.csv"), "s1", exercise_02="oral"))
+    for _ in range(2):
+        plain.again("submissions", "--exercises", 2)
+        assert plain.column("your exercise_02") == ["oral", "", ""]
+
+
+def test_a_lossy_encoding_changes_no_comment(written):
+    written.save("marking.csv", typed(written.rows("marking.csv"), "s1", mark="1", comment="R² ≠ fit"))
+    written.again()
+    written.save(
+        "marking.csv", typed(written.rows("marking.csv"), "s1", mark="2", comment="R² ? fit"), "cp1252"
+    )
+    written.again()
+    assert (written.column("mark", "marking.csv")[0], written.column("comment", "marking.csv")[0]) == (
+        "2",
+        "R² ≠ fit",
+    )
+
+
+def test_a_workbook_may_hold_a_row_of_averages(plain):
+    rows = typed(plain.rows("grades.csv"), "s2", exercise_01="3")
+    plain.save("grades.xlsx", [*rows, dict.fromkeys(rows[0], "") | {"exercise_01": 4.5, "total": 3}])
+    assert plain.again() == 0
+    assert plain.column("total") == ["6", "3", ""]
