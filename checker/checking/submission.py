@@ -16,7 +16,7 @@ from checker.checking.own_mistakes import own_mistakes
 from checker.errors import InputError
 from checker.judge import feedback, scoring
 from checker.judge.examination import NO_RETURN, Examination, FailedCall, Marks
-from checker.languages import read_source
+from checker.languages import DEFAULT_LANGUAGE, read_source
 from checker.languages.documents import Source, UnreadableSource
 from checker.outcomes import Failure, Loaded
 from checker.report import Check, Finding, NotJudged, Plot, Report, Status, code
@@ -62,6 +62,8 @@ def check_file(
             check = _Check(case_set, session, report)
             check.run()
             announce(report)
+            if tutor and report.status in ("failed", "error"):
+                check.tutor()
     except UnreadableSource as error:
         report.finding = Finding("The file cannot be read", str(error), cause="unreadable")
     except InputError:
@@ -145,6 +147,15 @@ class _Check:
                 self.record(marks, score)
         report.notes += failures.notes(loaded, report.finding)
 
+    def tutor(self) -> None:
+        from checker.tutor import tutoring
+        from checker.tutor.inquiry import Lesson
+
+        if self.marks:
+            solution = DEFAULT_LANGUAGE.solution(self.case_set.task) if self.exercise.solution else ""
+            lesson = Lesson(self.exercise, self.case_set.cases, solution)
+            tutoring.explain(self.report, self.marks, lesson, self.session)
+
     def load_line(self, case: Case) -> str:
         case_set = self.case_set
         number = [known.name for known in case_set.cases].index(case.name) + 1
@@ -182,6 +193,7 @@ class _Check:
             return
         report.score, report.checks = score, feedback.checks(marks)
         report.mistakes, report.second = marks.mistake_ids, feedback.second(marks, self.advice)
+        report.mistake_titles = [named.paragraphs[0].rstrip(".") for named in marks.misconceptions]
         if not marks.passed:
             report.case = feedback.smallest_failing(marks, self.load_line, self.language.preview)
         if marks.attempts and marks.attempts[0].case is self.case_set.cases[0]:

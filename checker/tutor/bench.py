@@ -1,11 +1,14 @@
 """Where watched and edited copies of the student's code are run: in their own worker, on a budget of work."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from checker import protocol
 from checker.authoring.cases import Answer, Case
 from checker.authoring.exercise import Exercise
 from checker.authoring.quantities import Misfit
+from checker.judge.examination import FailedCall
 from checker.outcomes import Failure
 from checker.runner.session import Session
 from checker.tutor.code import Code
@@ -31,9 +34,16 @@ class Bench:
         answer, record = self.run(code.watched_text, case)
         return answer, Trace(code, record) if record else None
 
-    def answer(self, text: str, case: Case) -> Answer | None:
-        """None stands for any failure: an error, a result of the wrong kind, or a loop without end."""
-        return self.run(text, case)[0]
+    def responder(self, text: str) -> Callable[[Case], Answer]:
+        """An error, a result of the wrong kind and a loop without end are all the same failure here."""
+
+        @functools.cache
+        def respond(case: Case) -> Answer:
+            if (answer := self.run(text, case)[0]) is None:
+                raise FailedCall(case, "")
+            return answer
+
+        return respond
 
     def run(self, text: str, case: Case) -> tuple[Answer | None, Any]:
         named = {name: case.arguments[name] for name in self.exercise.parameters}
@@ -47,13 +57,15 @@ class Bench:
         }
         reply = self.session.ask("trial", request, lambda plain, _: plain)
         if isinstance(reply, Failure) or not isinstance(reply, dict) or type(reply.get("work")) is not int:
-            raise WorkerLost
+            raise WorkerLost(reply)
         self.case, work = case, max(reply["work"], 0)
         self.spent += TRIAL_COST + work
         if reply.get("value") is None:
             return None, reply.get("trace")
         self.usual_work[case.name] = max(work, self.usual_work.get(case.name, 0))
         try:
-            return self.language.read_result(protocol.decode(reply["value"]), self.exercise, case), reply.get("trace")
+            return self.language.read_result(protocol.decode(reply["value"]), self.exercise, case), reply.get(
+                "trace"
+            )
         except (Misfit, ValueError):
             return None, reply.get("trace")

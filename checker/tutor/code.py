@@ -1,6 +1,7 @@
 """The functions that an answer is made of, as one text that can be watched and edited."""
 
 import contextlib
+import difflib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -28,7 +29,9 @@ class Code:
         defined: dict[str, tuple[str, Node]] = {}
         for file, text in cells.items():
             with contextlib.suppress(SyntaxError):
-                defined |= {name: (file, node) for node in syntax.parse(text).children if (name := defines(node))}
+                defined |= {
+                    name: (file, node) for node in syntax.parse(text).children if (name := defines(node))
+                }
         needed = [function] if function in defined else []
         for name in needed:  # It grows as names are met.
             used = dict.fromkeys(node.name for node in defined[name][1].walk() if node.kind == "name")
@@ -37,9 +40,21 @@ class Code:
         for file, node in (defined[name] for name in needed):
             texts.append(cells[file][node.start : node.end])
             first = cells[file].count("\n", 0, node.start) + 1
-            places += [Place(file, at, line.strip()[:200]) for at, line in enumerate(texts[-1].split("\n"), first)]
+            places += [
+                Place(file, at, line.strip()[:200]) for at, line in enumerate(texts[-1].split("\n"), first)
+            ]
         code = cls("\n".join(texts), syntax, places)
         return code if needed and len(code.nodes) <= MAX_NODES else None
+
+    def edited(self, text: str) -> "Code":
+        """Each line keeps the place of the line that it was made from."""
+        lines = difflib.SequenceMatcher(None, self.text.split("\n"), text.split("\n"), autojunk=False)
+        origins = [
+            min(start + at, len(self.places) - 1)
+            for _, start, _, first, last in lines.get_opcodes()
+            for at in range(last - first)
+        ]
+        return Code(text, self.syntax, [self.places[line] for line in origins])
 
     def of_node(self, node: Node) -> str:
         return self.text[node.start : node.end]
@@ -89,6 +104,18 @@ class Code:
         if node not in self.bound or parent is None:
             return node in self.variables
         return parent.kind in ("index", "attribute", "call") or parent.name in ("+=", "-=", "*=", "/=")
+
+    @cached_property
+    def unused(self) -> set[Variable]:
+        """A variable that is never read was most likely meant for somewhere."""
+        read = {variable for node, variable in self.variables.items() if self.is_read(node)}
+        return set(self.bound.values()) - read
+
+    @property
+    def unused_parameters(self) -> list[Node]:
+        """Those of the exercise's own function, which comes first."""
+        function = next(node for node in self.nodes if node.kind == "function")
+        return [node for node in function.children[:-1] if self.bound[node] in self.unused]
 
     def changed_by(self, statement: Node) -> list[Node]:
         """The variables that may be different once a statement has run."""

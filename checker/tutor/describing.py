@@ -9,6 +9,7 @@ from checker.languages.syntax import Node
 from checker.report import code as quote
 from checker.tutor.code import Code, statement_of
 from checker.tutor.fits import Data, Fit
+from checker.tutor.following import Following
 from checker.tutor.trace import Event, Trace
 from checker.tutor.values import Value
 
@@ -39,7 +40,9 @@ def value_difference(name: str, own: Value, right: Value) -> str:
         thing = "row" if len(own.shape) > 1 else "value"
         return f"{name} has {counted(own.shape[0], thing)} there, and should have {right.shape[0]}."
     if own.shape != right.shape:
-        return f"{name} has the shape {own.shape} there, and should have {right.shape}." * (len(own.shape) > 1)
+        return f"{name} has the shape {own.shape} there, and should have {right.shape}." * (
+            len(own.shape) > 1
+        )
     if (gaps := np.isnan(own.numbers).sum()) > np.isnan(right.numbers).sum():
         return f"{name} still has {counted(int(gaps), 'missing value')} there."
     if own.sort in ("texts", "counts") and own.size <= 6:
@@ -73,7 +76,12 @@ def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> s
     def likeness(right: Fit) -> tuple[bool, float, bool, int]:
         shared = len(own & (right.rows or set())) / len(own | (right.rows or set()))
         columns = -abs(right.design.shape[1] - fit.design.shape[1])
-        return bool(fit.predicted) and right.predicted == fit.predicted, shared, _same_response(fit, right), columns
+        return (
+            bool(fit.predicted) and right.predicted == fit.predicted,
+            shared,
+            _same_response(fit, right),
+            columns,
+        )
 
     right = max(rights, key=likeness)
     if not any(other.rows == own for other in rights) or (right.rows != own and right.predicted):
@@ -94,7 +102,9 @@ def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> s
 
 
 def _same_response(fit: Fit, other: Fit) -> bool:
-    return len(fit.response) == len(other.response) and np.allclose(np.sort(fit.response), np.sort(other.response))
+    return len(fit.response) == len(other.response) and np.allclose(
+        np.sort(fit.response), np.sort(other.response)
+    )
 
 
 def leak(fit: Fit, code: Code, data: Data) -> str:
@@ -112,11 +122,15 @@ def leak(fit: Fit, code: Code, data: Data) -> str:
     return ""
 
 
-def last_right_input(event: Event, is_right: dict[Event, bool], code: Code) -> str:
+def last_right_input(event: Event, following: Following) -> str:
     """Names a variable that is still right when this value is made from it."""
+    code = following.trace.code
     todo, statement = list(event.inputs), statement_of(event.node)
     for part in todo:  # It grows.
-        if part.node.kind == "name" and is_right.get(part) and part.inputs and part.inputs[0].stores:
+        is_stored = part.node.kind == "name" and part.inputs and part.inputs[0].stores
+        if is_stored and following.is_right(following.telling(part.value)):
             return f"{quoted(code, part.node)} is right on line {code.place(part.inputs[0].node).line}."
-        todo += [inner for inner in part.inputs if statement_of(inner.node) is statement and inner not in todo]
+        todo += [
+            inner for inner in part.inputs if statement_of(inner.node) is statement and inner not in todo
+        ]
     return ""

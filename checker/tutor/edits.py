@@ -5,15 +5,19 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from checker.languages.syntax import Node, Rewrite
-from checker.tutor.code import Code, Splice, Variable, is_first, loops_around, scope, statement_of
+from checker.tutor.code import Code, Splice, Variable, defines, is_first, loops_around, scope, statement_of
 from checker.tutor.trace import Trace
 from checker.tutor.values import Value
 
 HOLE = re.compile(r"\{([a-z]+|\d)\}")
-ALIKE = [{"number", "count"}, {"numbers", "counts", "column", "list"}, {"table", "column"}, {"list", "texts", "record"}]
+ALIKE = [
+    {"number", "count"},
+    {"numbers", "counts", "column", "list"},
+    {"table", "column"},
+    {"list", "texts", "record"},
+]
 ORDERED = ("-", "/", "//", "%", "%%", "%/%")
 STRENGTH = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "%%": 3, "%/%": 3, ":": 4, "**": 5, "^": 5}
 
@@ -25,6 +29,11 @@ class Edit:
     slip: str
     likelihood: float
     other: Node | None = None  # A second place that the slip involves, such as a loop.
+
+    @property
+    def is_called_for(self) -> bool:
+        """Does the code itself look wrong here, whatever its values are?"""
+        return self.likelihood >= 1.5 or self.slip == "missing-option"
 
 
 class Editor:
@@ -49,12 +58,6 @@ class Editor:
         value = self.value(node)
         return value.sort if value else node.kind if node.kind in ("text", "flag") else ""
 
-    @cached_property
-    def unused(self) -> set[Variable]:
-        """A variable that is never read was most likely meant for somewhere."""
-        read = {variable for node, variable in self.code.variables.items() if self.code.is_read(node)}
-        return set(self.code.bound.values()) - read
-
     def in_reach(self, node: Node) -> dict[Variable, str]:
         """The variables that have a value by the time that this is reached, with their sorts."""
         earlier = (
@@ -62,7 +65,15 @@ class Editor:
             for name, variable in self.code.bound.items()
             if variable[0].holds(node) and (name.start < statement_of(node).start or _sets_for(name, node))
         )
-        return {each: self.values[each].sort if each in self.values else "" for each in earlier}
+        # A seed would make a fine count, of more things than fit in memory.
+        takes_seed = re.search(
+            r"seed|rng|random|sample\(.*=|split|KFold", self.code.of_node(statement_of(node)), re.I
+        )
+        return {
+            each: self.values[each].sort if each in self.values else ""
+            for each in earlier
+            if takes_seed or "seed" not in each[1]
+        }
 
     def tight(self, node: Node, strength: int = 9) -> str:
         """Its text, in parentheses if an operator of this strength would pull it apart."""
@@ -72,7 +83,9 @@ class Editor:
 
     def replace(self, node: Node, text: str, slip: str, likelihood: float) -> Edit:
         parent, before, after = node.parent, self.code.text[: node.start], self.code.text[node.end :]
-        is_operand = parent and (parent.kind in ("binary", "unary") or (is_first(node) and parent.kind != "block"))
+        is_operand = parent and (
+            parent.kind in ("binary", "unary") or (is_first(node) and parent.kind != "block")
+        )
         is_enclosed = before.endswith("(") and after.startswith(")")
         outermost = text
         while (shorter := re.sub(r"\([^()]*\)|\[[^][]*\]|\"[^\"]*\"", "", outermost)) != outermost:
@@ -84,13 +97,15 @@ class Editor:
     def fillers(self, node: Node, sort: str) -> dict[str, float]:
         sorts = {"list": ("list", "record", "numbers", "texts"), "table": ("table",)}.get(sort, (sort,))
         found = {
-            variable[1]: 3.0 if variable in self.unused else 1.0
+            variable[1]: 3.0 if variable in self.code.unused else 1.0
             for variable, its_sort in self.in_reach(node).items()
-            if its_sort in sorts or (not its_sort and variable in self.unused)
+            if its_sort in sorts or (not its_sort and variable in self.code.unused)
         }
         if sort == "mask":  # A condition is often written out each time.
             near = (other for other in (loops_around(node) or [scope(node) or node])[-1].walk())
-            found |= {self.tight(other): 1 for other in near if other.kind == "binary" and self.sort(other) == sort}
+            found |= {
+                self.tight(other): 1 for other in near if other.kind == "binary" and self.sort(other) == sort
+            }
         return found
 
     def filled(self, template: str, node: Node, known: dict[str, str]) -> Iterator[tuple[str, float]]:
@@ -109,21 +124,38 @@ class Editor:
                 continue
             if node.kind == "number" and not rewrite.pattern:
                 continue
+            if rewrite.slip == "quoted-name" and found[2] not in {name for _, name in self.in_reach(node)}:
+                continue
             is_argument = re.search(r"\(\{it\}[,)]", rewrite.template)
             known = {str(at): part or "" for at, part in enumerate(found.groups())}
             known["it"] = text if is_argument else self.tight(node)
             for new, weight in self.filled(rewrite.template, node, known):
+                weight *= 0.25 if rewrite.template.count("{it}") and self.is_made_elsewhere(node) else 1
                 yield self.replace(node, new, rewrite.slip, rewrite.likelihood * weight)
+
+    def is_made_elsewhere(self, node: Node) -> bool:
+        """A step added here could as well be added where the value is made, which is the better place to show."""
+        if node.kind == "call":
+            return node.name in map(defines, self.code.root.children)
+        setters = [
+            name for name, variable in self.code.bound.items() if variable == self.code.variables.get(node)
+        ]
+        is_plain = len(setters) == 1 and setters[0].parent is not None and setters[0].parent.kind == "assign"
+        return is_plain and self.sort(node) != "table"
 
     def family(self, word: str) -> list[str]:
         families = (family.split() for family in self.vocabulary.families)
-        return list(dict.fromkeys(other for words in families if word in words for other in words if other != word))
+        return list(
+            dict.fromkeys(other for words in families if word in words for other in words if other != word)
+        )
 
 
 def _sets_for(name: Node, node: Node) -> bool:
     """Is the name a parameter, or the target of a comprehension, within the node's own statement?"""
     owner = next(outer for outer in name.ancestors() if outer.kind != "list")
-    return name.kind == "parameter" or (owner.name == "comprehension" and statement_of(name) is statement_of(node))
+    return name.kind == "parameter" or (
+        owner.name == "comprehension" and statement_of(name) is statement_of(node)
+    )
 
 
 def expression_edits(editor: Editor) -> Iterator[Edit]:
@@ -133,7 +165,7 @@ def expression_edits(editor: Editor) -> Iterator[Edit]:
         if not scope(node) or node.kind in ("block", "parameter", "function", "for", "while", "if", "return"):
             continue
         yield from _other_words(editor, node, is_called)
-        if is_called or node.kind == "assign" or node in code.bound:
+        if is_called or node.kind == "assign" or node in code.bound or node.name in ("loc", "iloc"):
             continue
         if node.kind != "name" or node in code.variables:
             yield from editor.rewritten(node, editor.vocabulary.rewrites)
@@ -148,8 +180,17 @@ def _other_words(editor: Editor, node: Node, is_called: bool) -> Iterator[Edit]:
         at = text.find(node.name, node.children[0].end, node.children[1].start)
         for other in editor.family(node.name) if at >= 0 else []:
             slip = "comparison" if node.name in ("==", "!=", "<", "<=", ">", ">=") else "operator"
-            slip = {"=": "overwritten", "+=": "piles-up"}.get(node.name, slip) if "+=" in (node.name, other) else slip
-            yield Edit(node, ((at, at + len(node.name), other),), slip, 0.5 if slip == "operator" else 0.9)
+            slip = (
+                {"=": "overwritten", "+=": "piles-up"}.get(node.name, slip)
+                if "+=" in (node.name, other)
+                else slip
+            )
+            yield Edit(
+                node,
+                ((at, at + len(node.name), other),),
+                slip,
+                {"operator": 0.5, "comparison": 1.2}.get(slip, 0.9),
+            )
     elif node.kind in ("name", "attribute") and node not in editor.code.variables:
         for other in editor.family(node.name):
             yield Edit(blamed, ((node.end - len(node.name), node.end, other),), "wrong-function", 0.9)
@@ -165,16 +206,27 @@ def _other_variables(editor: Editor, node: Node) -> Iterator[Edit]:
         return
     twins = [part for part in statement_of(node).walk() if own and code.variables.get(part) == own]
     twins = [part for part in twins if part not in code.bound]
+    setters = [name for name, variable in code.bound.items() if variable == own and name.start < node.start]
+    is_left_over = bool(setters) and any(not loop.holds(node) for loop in loops_around(setters[-1]))
+    is_left_over = is_left_over and not code.is_read(setters[-1])
     for variable, its_sort in editor.in_reach(node).items():
-        name, is_unused = variable[1], variable in editor.unused
+        name, is_unused = variable[1], variable in code.unused
         closeness = difflib.SequenceMatcher(None, text.strip("\"'"), name).ratio()
-        is_alike = its_sort == sort or not its_sort or not sort or any({sort, its_sort} <= sorts for sorts in ALIKE)
+        is_alike = (
+            its_sort == sort or not its_sort or not sort or any({sort, its_sort} <= sorts for sorts in ALIKE)
+        )
         if name == text or not (is_alike or closeness > 0.7) or (is_unknown and closeness < 0.6):
             continue
-        likelihood = (0.5 + closeness) * (3 if is_unused else 1) * (1 if its_sort == sort or is_unused else 0.3)
+        likelihood = (
+            (0.5 + closeness)
+            * (3 if is_unused or is_left_over else 1)
+            * (1 if its_sort == sort or is_unused else 0.3)
+        )
         if node.kind != "name":
             slip = "fixed-number" if node.kind == "number" else "quoted-name"
-            yield editor.replace(node, name, slip, likelihood * (0.8 if is_unused or closeness > 0.9 else 0.15))
+            yield editor.replace(
+                node, name, slip, likelihood * (0.8 if is_unused or closeness > 0.9 else 0.15)
+            )
             continue
         yield editor.replace(node, name, "wrong-name", likelihood)
         if len(twins) > 1 and node is twins[0]:
@@ -197,7 +249,9 @@ def _other_constants(editor: Editor, node: Node) -> Iterator[Edit]:
     elif node.kind == "text" and node.parent and node.parent.kind == "index":
         keys = (other for other in editor.code.nodes if other.kind == "text" and other.end - other.start < 30)
         for key in dict.fromkeys(map(editor.code.of_node, keys)):
-            yield editor.replace(node, key, "wrong-name", 0.2 + difflib.SequenceMatcher(None, text, key).ratio() / 2)
+            yield editor.replace(
+                node, key, "wrong-name", 0.2 + difflib.SequenceMatcher(None, text, key).ratio() / 2
+            )
 
 
 def _shortened(editor: Editor, node: Node) -> Iterator[Edit]:
@@ -211,8 +265,16 @@ def _shortened(editor: Editor, node: Node) -> Iterator[Edit]:
         sorts = {editor.sort(part), editor.sort(node)}
         is_alike = len(sorts) == 1 or any(sorts <= alike for alike in ALIKE) or not editor.sort(node)
         if part.kind not in ("number", "text") and (editor.sort(part) or not editor.sort(node)):
-            is_shift = node.kind == "binary" and editor.code.of_node(node.children[1]) == "1" and node.name in "+-"
-            slip = "off-by-one" if is_shift else "sign" if node.kind == "unary" and node.name == "-" else "extra-step"
+            is_shift = (
+                node.kind == "binary" and editor.code.of_node(node.children[1]) == "1" and node.name in "+-"
+            )
+            slip = (
+                "off-by-one"
+                if is_shift
+                else "sign"
+                if node.kind == "unary" and node.name == "-"
+                else "extra-step"
+            )
             likelihood = 1 if is_shift else 0.6 if is_alike else 0.08
             yield editor.replace(node, editor.code.of_node(part), slip, likelihood)
 
@@ -224,8 +286,16 @@ def _reordered(editor: Editor, node: Node) -> Iterator[Edit]:
     for first, second in itertools.combinations(parts[:4], 2):
         sorts = {editor.sort(first), editor.sort(second)}
         likelihood = 0.7 if len(sorts) == 1 else 0.15
-        texts = [editor.tight(part) if node.kind == "binary" else editor.code.of_node(part) for part in (second, first)]
-        yield Edit(node, ((first.start, first.end, texts[0]), (second.start, second.end, texts[1])), "order", likelihood)
+        texts = [
+            editor.tight(part) if node.kind == "binary" else editor.code.of_node(part)
+            for part in (second, first)
+        ]
+        yield Edit(
+            node,
+            ((first.start, first.end, texts[0]), (second.start, second.end, texts[1])),
+            "order",
+            likelihood,
+        )
 
 
 def _regrouped(editor: Editor, node: Node) -> Iterator[Edit]:
@@ -271,13 +341,20 @@ def _other_options(editor: Editor, node: Node) -> Iterator[Edit]:
     known = {"first": code.of_node(given[0]) if given else ""}
     comma = ", " if given and not code.text[:closer].rstrip().endswith(",") else ""
     for option in editor.vocabulary.options.get(node.name, []):
+        operand = _operand(node)
+        if "axis" in option and operand and editor.sort(operand) not in ("table", "column", "list", "record"):
+            continue
         present = next((part for part in given if part.keyword == option.partition("=")[0].strip()), None)
         for text, weight in editor.filled(option, node, known):
             splice = (present.keyword_start, present.end, text) if present else (closer, closer, comma + text)
             yield Edit(node, (splice,), "option" if present else "missing-option", weight)
     for before, part in itertools.pairwise([None, *given]):
         if part and (part.keyword or part is given[-1]) and (before or len(given) == 1):
-            start = code.text.rfind(",", 0, part.keyword_start or part.start) if before else part.keyword_start
-            yield Edit(part, ((start or part.start, part.end, ""),), "extra-option", 0.4 if part.keyword else 0.1)
+            start = (
+                code.text.rfind(",", 0, part.keyword_start or part.start) if before else part.keyword_start
+            )
+            yield Edit(
+                part, ((start or part.start, part.end, ""),), "extra-option", 0.4 if part.keyword else 0.1
+            )
     if node.name == "range" and len(given) == 1:
         yield Edit(node, ((given[0].start, given[0].start, "1, "),), "loop-range", 0.3)

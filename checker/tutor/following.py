@@ -1,7 +1,7 @@
 """Follow the values: which went into the wrong part of a result, and which of those are off a right answer's path."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from checker.authoring.cases import Answer, Array, Attempt
 from checker.languages.syntax import Node
 from checker.tutor.code import statement_of
 from checker.tutor.fits import Data, Fit, fits_in
-from checker.tutor.right_answer import RightAnswer, sizes_on_the_way
+from checker.tutor.right_answer import RightAnswer, numbers_on_the_way
 from checker.tutor.trace import Event, Trace, made_from
 from checker.tutor.values import Numbers, Value
 
@@ -20,32 +20,42 @@ Cell = tuple[str, Any]  # A field of the result, and a name in it if it has name
 
 class Following:
     def __init__(
-        self, trace: Trace, data: Data, attempt: Attempt | None, right: RightAnswer | None, is_comparable: bool
+        self,
+        trace: Trace,
+        data: Data,
+        attempt: Attempt | None,
+        right: RightAnswer | None,
+        free: Sequence[str],
+        breaks_a_rule: bool,
     ) -> None:
-        """There is no `attempt` if the code stopped. Answers that choose their own folds are not comparable."""
+        """There is no `attempt` if the code stopped. The `free` fields are the student's to choose."""
         self.trace, self.data, self.attempt = trace, data, attempt
-        self.right = right if is_comparable else None
+        self.free, self.breaks_a_rule = free, breaks_a_rule
+        self.right = None if free else right  # With other folds, it has other values.
+        self.right_sizes = {field: len(right.answer[field]) for field in free} if right else {}
         self.holds_out = bool(right and not any(fit.predicted & (fit.rows or set()) for fit in right.fits))
         self.fits = {fit.event: fit for fit in fits_in(trace, data)}
-        self.given = Numbers(abs(data.cells))
+        self.given = Numbers(data.cells, -data.cells)
         self.telling_numbers: dict[Value, Array] = {}
         own, expected = (dict(cells(attempt.answer)), dict(cells(attempt.expected))) if attempt else ({}, {})
-        self.own = {cell: value for cell, value in own.items() if cell in expected}
+        self.own = {cell: value for cell, value in own.items() if cell in expected and cell[0] not in free}
         self.expected = expected
         self.wrong_cells = [
             cell for cell in self.own if attempt and not attempt.same(cell[0], own[cell], expected[cell])
         ]
 
     def telling(self, value: Value) -> Array:
-        """The sizes of those of its numbers that were worked out, and that nothing would hit by chance."""
+        """Those of its numbers that were worked out, and that nothing would hit by chance."""
         if value not in self.telling_numbers:
-            self.telling_numbers[value] = self.worked_out(np.zeros(0) if value.kind == "fit" else value.numbers)
+            self.telling_numbers[value] = self.worked_out(
+                np.zeros(0) if value.kind == "fit" else value.numbers
+            )
         return self.telling_numbers[value]
 
     def worked_out(self, numbers: Any) -> Array:
-        sizes = abs(np.ravel(numbers)) if np.asarray(numbers).dtype.kind == "f" else np.zeros(0)
-        sizes = sizes[np.isfinite(sizes) & (sizes > 1e-9) & (sizes < 1e100)]
-        return np.asarray(sizes[(abs(sizes - sizes.round(3)) > 1e-9) & ~self.given.has(sizes)])
+        numbers = np.ravel(numbers) if np.asarray(numbers).dtype.kind == "f" else np.zeros(0)
+        numbers = numbers[(abs(numbers) > 1e-9) & (abs(numbers) < 1e100)]
+        return np.asarray(numbers[(abs(numbers - numbers.round(3)) > 1e-9) & ~self.given.has(numbers)])
 
     def is_a_right_cell(self, number: float) -> bool:
         right = [self.worked_out(value) for cell, value in self.own.items() if cell not in self.wrong_cells]
@@ -90,66 +100,119 @@ class Following:
     @cached_property
     def on_the_way(self) -> Numbers:
         expected = [self.worked_out(self.expected[cell]) for cell in self.wrong_cells]
-        return Numbers(sizes_on_the_way(self.needed, self.needed_fits).sorted, *expected)
+        return Numbers(*numbers_on_the_way(self.needed, self.needed_fits), *expected)
+
+    def is_right(self, numbers: Array) -> bool:
+        """An error may be taken either way round, but then in every row."""
+        return bool(
+            numbers.size and (self.on_the_way.has(numbers).all() or self.on_the_way.has(-numbers).all())
+        )
 
     @cached_property
     def verdicts(self) -> dict[Event, bool]:
-        """Whether a right answer has each fit and each value. Of most events nothing can be said."""
-        values = {event.value for event in self.trace.events if self.telling(event.value).size}
-        of_value = {value: bool(self.on_the_way.has(self.telling(value)).all()) for value in values}
-        found = {event: of_value[event.value] for event in self.trace.events if event.value in of_value}
-        if not self.right:
-            return {event: True for event, is_right in found.items() if is_right}
+        """Whether a right answer has each fit, and the numbers that each step brings in. Most steps bring none."""
+        found = {}
+        for event in self.trace.events:
+            numbers = self.telling(event.value)
+            if numbers.size and event.node.kind != "name":
+                if event.inputs:
+                    numbers = numbers[
+                        ~Numbers(*(self.telling(part.value) for part in event.inputs)).has(numbers)
+                    ]
+                found |= {event: self.is_right(numbers)} if numbers.size else {}
+        if not self.right or self.is_approximate:
+            found = {event: True for event, is_right in found.items() if is_right}
         known = {fit.fingerprint for fit in self.needed_fits}
-        return found | {event: fit.fingerprint in known for event, fit in self.fits.items()}
+        return found | {event: fit.fingerprint in known for event, fit in self.fits.items() if self.right}
+
+    @cached_property
+    def is_approximate(self) -> bool:
+        """A solver that stops early gives predictions that are right enough, and that match nothing exactly."""
+        rights = [made.value.numbers for fit in self.needed_fits for made in fit.predictions]
+        own = [made.value.matrix for fit in self.fits.values() for made in fit.predictions]
+        pairs = ((matrix[:, -1], right) for matrix in own[:1] if matrix is not None for right in rights)
+        return any(len(a) == len(b) and 1e-8 < abs(a - b).max() < 3e-3 for a, b in pairs)
 
     @cached_property
     def in_right_cells(self) -> set[Event]:
-        right = [self.own[cell] for cell in self.own if cell not in self.wrong_cells]
+        wrong = Numbers(*(self.worked_out(self.own[cell]) for cell in self.wrong_cells))
+        right = [value for value in self.own.values() if not wrong.has(self.worked_out(value)).any()]
         return made_from(event for value in right for event in self.carriers(self.trace, value)[:1])
+
+    @cached_property
+    def choices(self) -> set[Event]:
+        """Names and positions that were picked by comparing numbers. They can come out right by luck."""
+        picks = (
+            event for event in self.trace.events if event.value.sort in ("text", "texts", "count", "counts")
+        )
+        return {
+            event
+            for event in picks
+            if not event.stores or event.controls
+            for part in (*event.inputs, *(inner for control in event.controls for inner in control.inputs))
+            if self.telling(part.value).size
+        }
 
     @cached_property
     def cleared(self) -> set[Event]:
         """Whatever led to something right is taken to be right, however unusual it is."""
-        return made_from((event for event, right in self.verdicts.items() if right), False) | self.in_right_cells
+        right = [event for event, is_right in self.verdicts.items() if is_right]
+        wrong_fits = {event for event in self.fits if self.verdicts.get(event) is False}
+        wrong_fits -= self.in_right_cells | made_from(self.choices)
+        right = [event for event in right if not wrong_fits or not wrong_fits & made_from([event], False)]
+        by_luck = made_from(made_from(wrong_fits) & self.choices) - made_from(right, False, self.choices)
+        return (made_from(right, False) | self.in_right_cells) - by_luck
 
     @cached_property
     def strays(self) -> list[Event]:
         """The suspects that a right answer does not have, and that lead to nothing right."""
-        return [event for event in self.suspects if self.verdicts.get(event) is False and event not in self.cleared]
+        return [
+            event
+            for event in self.suspects
+            if self.verdicts.get(event) is False and event not in self.cleared
+        ]
 
     @cached_property
     def lost(self) -> list[Event]:
         """Right values that never reach the result."""
-        used = {event.value for event in made_from(self.trace.results)}
-        return [event for event, right in self.verdicts.items() if right and event.value not in used]
+        used = Numbers(*map(self.telling, {event.value for event in made_from(self.trace.results)}))
+        right = (event for event, is_right in self.verdicts.items() if is_right)
+        return [event for event in right if not used.has(self.telling(event.value)).all()]
 
     @cached_property
     def suspicion(self) -> dict[Node, float]:
-        """For each statement, roughly how likely it is to be at fault, on a scale that ends at 1."""
+        """For each expression and statement that ran, roughly how likely it is to be at fault, up to 1."""
+        scores = {event: 0.3 if self.is_idle(event) else 0.02 for event in self.trace.events}
         first = made_from(self.strays[:1])
-        in_doubt = 0.25 if self.strays else 0.7
-        scores: dict[Node, float] = defaultdict(lambda: 0.03)
+        unusual = made_from(event for event in self.suspects if self.verdicts.get(event) is False)
         for event in self.suspects:
-            score = 1 if event in first else in_doubt
-            if event in self.cleared:
-                # Where nothing strays, right values were put together wrongly, and most likely late.
-                score = 0.04 if self.strays else 0.1 + 0.5 * (event in self.last_steps)
-            for node in (event.node, statement_of(event.node)):
-                scores[node] = max(scores[node], score)
+            if event not in self.cleared:
+                scores[event] = 1 if event in first else 0.25 if self.strays else 0.7
+            elif self.strays:
+                scores[event] = 0.3 if self.verdicts.get(event) is False else 0.15 if event in first else 0.04
+            else:  # Right values were put together wrongly, and most likely late.
+                scores[event] = 0.6 if event in self.last_steps else 0.4 if event in unusual else 0.15
         for event in self.lost:
-            scores[statement_of(event.node)] = max(scores[statement_of(event.node)], 0.5)
-        if not self.attempt:  # The nearer to where it stopped, the likelier.
-            last = statement_of(self.trace.events[-1].node) if self.trace.events else None
-            near = made_from(event for event in self.trace.events[-8:] if statement_of(event.node) is last)
-            for node in {part for event in near for part in (event.node, statement_of(event.node))}:
-                scores[node] = max(scores[node], 1 if statement_of(node) is last else 0.6)
-        return scores
+            scores[event] = max(scores[event], 0.4)
+        if not self.attempt and self.trace.events:  # The nearer to where it stopped, the likelier.
+            last = statement_of(self.trace.events[-1].node)
+            near = made_from(event for event in self.trace.events[-12:] if statement_of(event.node) is last)
+            scores = {event: 0.6 if event in near else 0.15 for event in scores}
+        by_node: dict[Node, float] = defaultdict(float)
+        for event, score in scores.items():
+            for node in (event.node, statement_of(event.node)):
+                by_node[node] = max(by_node[node], score)
+        return dict(by_node)
+
+    def is_idle(self, event: Event) -> bool:
+        """A statement such as `set.seed(1)` has an effect that no value shows."""
+        return statement_of(event.node).kind == "call" and not event.stores
 
     @cached_property
     def last_steps(self) -> set[Event]:
         carriers = [event for cell in self.wrong_cells for event in self.carriers(self.trace, self.own[cell])]
-        return {part for event in carriers for part in (event, *event.inputs)}
+        steps = {part for event in carriers for part in (event, *event.inputs)}
+        return steps | {part for event in steps for part in event.inputs}
 
 
 def cells(answer: Answer) -> Iterator[tuple[Cell, Any]]:

@@ -1,12 +1,12 @@
 """Try small repairs, the likeliest first, until one passes every case or the work allowed is spent."""
 
-import functools
+import enum
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from checker.authoring.cases import Answer, Attempt, Case
+from checker.authoring.cases import Attempt, Case
 from checker.authoring.exercise import Test
 from checker.judge.examination import Examination, FailedCall, Marks
 from checker.judge.key import Key
@@ -17,18 +17,27 @@ from checker.tutor.edits import Edit, Editor, expression_edits
 from checker.tutor.following import Following
 from checker.tutor.statement_edits import statement_edits
 
-SEARCH_WORK = 1_200_000
-AFTER_A_PART = 250_000  # How much longer to look for a whole repair, once a part has been put right.
 ELSEWHERE = 0.25  # The share of the work on other cases that counts, since only promising edits get that far.
 STOPS = "stops"
 Fault = str | Test  # A wrong field, a broken rule, or STOPS.
+
+
+class Success(enum.IntEnum):
+    NONE = 0
+    PERHAPS = 1  # It mends one rule or choice on every case and spoils no other, as luck too might.
+    PART = 2  # It takes away one of two mistakes, or puts a measured field right.
+    WHOLE = 3
 
 
 @dataclass(frozen=True)
 class Repair:
     edit: Edit
     text: str
-    is_whole: bool  # Otherwise it puts right one field or rule, and spoils no other.
+    success: Success
+
+    @property
+    def is_whole(self) -> bool:
+        return self.success == Success.WHOLE
 
 
 def ranked_edits(code: Code, following: Following | None) -> list[Edit]:
@@ -36,13 +45,15 @@ def ranked_edits(code: Code, following: Following | None) -> list[Edit]:
     suspicion = following.suspicion if following else {}
 
     def doubt(node: Node) -> float:
-        seen = (suspicion[part] for part in (node, *node.ancestors()) if part in suspicion and part.kind != "for")
-        return next(seen, 0.05) if following else 1
+        seen = (
+            suspicion[part] for part in (node, *node.ancestors()) if part in suspicion and part.kind != "for"
+        )
+        return next(seen, 0.05 if following and following.attempt else 0.7)
 
     # A misplaced statement does its harm elsewhere, so its own values say little.
     scored = [(edit.likelihood * max(doubt(edit.node), 0.3), edit) for edit in statement_edits(editor)]
     for edit in expression_edits(editor):
-        around = 0.3 * doubt(statement_of(edit.node))
+        around = max(0.3 * doubt(statement_of(edit.node)), 0.3 * edit.is_called_for)
         scored.append((edit.likelihood * max(doubt(edit.node), around), edit))
     return [edit for score, edit in sorted(scored, key=lambda pair: -pair[0]) if score]
 
@@ -59,56 +70,73 @@ class Search:
         for failed_call in marks.failed_calls:
             self.faults[failed_call.case.name].add(STOPS)
         self.others = sorted(
-            (case for case in cases if case is not focus), key=lambda case: (not self.faults[case.name], case.size)
+            (case for case in cases if case is not focus),
+            key=lambda case: (not self.faults[case.name], case.size),
         )
+        self.named = marks.misconceptions
+        self.own = next((attempt for attempt in marks.attempts if attempt.case is focus), None)
         self.discount = 0.0
 
-    def first_repair(self, code: Code, edits: Iterable[Edit]) -> Repair | None:
-        limit, found, tried = self.bench.spent + SEARCH_WORK, None, {code.text}
+    def first_repair(self, code: Code, edits: Iterable[Edit], work: int) -> Repair | None:
+        limit, found, tried = self.bench.spent + work, None, {code.text}
         for edit in edits:
             if self.bench.spent - self.discount > limit:
                 break
             if (text := code.spliced(edit.splices)) in tried:
                 continue
             tried.add(text)
-            is_whole = self.outcome(text, whole_only=found is not None)
-            if is_whole:
-                return Repair(edit, text, True)
-            if is_whole is not None and not found:
-                found = Repair(edit, text, False)
-                limit = min(limit, self.bench.spent - int(self.discount) + AFTER_A_PART)
+            success = self.success_of(text, beyond=found.success if found else Success.NONE)
+            found = (
+                Repair(edit, text, success) if success > (found.success if found else Success.NONE) else found
+            )
+            if success == Success.WHOLE or (success == Success.PART and self.named[1:]):
+                break
         return found
 
-    def outcome(self, text: str, whole_only: bool) -> bool | None:
-        """True if this code passes, False if it is better than the student's, and otherwise None."""
-
-        @functools.cache
-        def respond(case: Case) -> Answer:
-            if (answer := self.bench.answer(text, case)) is None:
-                raise FailedCall(case, "")
-            return answer
-
-        examination, before = Examination(self.bench.exercise, self.cases, respond), self.faults[self.focus.name]
-        left: set[Fault] = set()
+    def success_of(self, text: str, beyond: Success) -> Success:
+        """It gives up as soon as the code cannot get `beyond` what has been reached already."""
+        examination = Examination(self.bench.exercise, self.cases, self.bench.responder(text))
+        before, left = self.faults[self.focus.name], set[Fault]()
         for fault in self.faults_on(self.focus, examination):
             left.add(fault)
-            if whole_only or fault not in before or left == before:
-                return None
+            if beyond == Success.PART or fault not in before or fault == STOPS:
+                return Success.NONE
+            if left == before:
+                return Success.PART if self.has_one_mistake(examination.attempt(self.focus)) else Success.NONE
         mended = before - left - {STOPS}
-        is_beyond_chance = not mended or any(map(self.is_measured, mended))
-        is_beyond_chance &= any(map(self.is_measured, self.key.judged))
+        is_beyond_chance = any(map(self.is_measured, mended or self.key.judged))
         if left and is_beyond_chance:
-            return False
+            return Success.PART
         spent = self.bench.spent
         try:
             for case in self.others:
                 for fault in self.faults_on(case, examination):
                     left.add(fault)
-                    if whole_only or fault in mended or fault not in self.faults[case.name] or fault == STOPS:
-                        return False if is_beyond_chance else None
-            return not left and examination.mark(self.cases).passed
+                    if fault in mended or fault not in self.faults[case.name] or fault == STOPS:
+                        return Success.PART if is_beyond_chance else Success.NONE
+            if not left and examination.mark(self.cases).passed:
+                return Success.WHOLE
+            return Success.PART if is_beyond_chance or self.named[1:] else Success.PERHAPS
         finally:
             self.discount += (1 - ELSEWHERE) * (self.bench.spent - spent)
+
+    def has_one_mistake(self, attempt: Attempt) -> bool:
+        """Where two mistakes spoil the same values, has an edit taken just one of them away?"""
+        fields = [field for field in self.wrong_fields(attempt) if self.is_measured(field)]
+        if len(self.named) < 2 or not fields or not self.own:
+            return False
+        if all(self.key.same(field, attempt.answer[field], self.own.answer[field]) for field in fields):
+            return False
+        forms = (
+            form
+            for each in self.key.exercise.mistakes
+            if each.misconception in self.named
+            for form in each.forms
+        )
+        alone = (attempt.expected | self.key.answer(form, attempt) for form in forms)
+        return any(
+            all(self.key.same(field, attempt.answer[field], one[field]) for field in fields) for one in alone
+        )
 
     def is_measured(self, fault: Fault) -> bool:
         """A name or a flag can come out right by luck, and a measurement cannot."""
@@ -122,7 +150,9 @@ class Search:
             attempt = examination.attempt(case)
             with np.errstate(all="ignore"):
                 yield from sorted(self.wrong_fields(attempt))
-                yield from (test for test in sorted(rules, key=lambda test: test not in before) if test(attempt))
+                yield from (
+                    test for test in sorted(rules, key=lambda test: test not in before) if test(attempt)
+                )
         except FailedCall:
             yield STOPS
 

@@ -13,7 +13,6 @@ from checker.languages.python.syntax import SYNTAX
 from checker.tutor.code import Code
 from checker.tutor.fits import Data, Fit, fits_in
 from checker.tutor.trace import Event, Trace
-from checker.tutor.values import Numbers
 from checker.worker.python.watching import Watch
 
 
@@ -42,21 +41,25 @@ def watch_solution(solution: str, exercise: Exercise, case: Case, data: Data) ->
     return RightAnswer(answer, trace, fits_in(trace, data))
 
 
-def sizes_on_the_way(events: Iterable[Event], fits: Iterable[Fit]) -> Numbers:
-    """The absolute values of these events, and of what other routes to the same result would work out."""
+def numbers_on_the_way(events: Iterable[Event], fits: Iterable[Fit]) -> list[Array]:
+    """The numbers of these events, and of what other routes to the same result would work out."""
     values = {event.value for event in events}
     vectors = [value.numbers for value in values if value.sort in ("numbers", "column")]
     groupings = [value.numbers for value in values if value.sort == "counts"]
-    parts = [value.numbers for value in values if value.kind != "fit"]
+    parts = [value.numbers for value in values if value.kind not in ("fit", "record")]
     for fit in fits:
-        vectors += [fit.residuals, fit.response - fit.response.mean()]
-        parts += [fit.response - fit.residuals, fit.design.ravel(), *_statistics(fit)]
+        parts += [fit.design.ravel(), *_statistics(fit)]
+        if not fit.predicted - (fit.rows or set()):
+            vectors += [fit.residuals, fit.response - fit.response.mean()]
+            parts.append(fit.response - fit.residuals)
     with np.errstate(all="ignore"):
         parts += [part**2 for part in parts]
         for vector in vectors:
             alike = [labels for labels in groupings if len(labels) == len(vector)]
-            parts += [vector, vector**2, *_summaries(vector, alike), *_summaries(vector**2, alike)]
-    return Numbers(*map(np.abs, parts))
+            parts += [vector, vector**2, *_summaries(vector**2, alike)]
+            if (vector >= 0).all() or (vector <= 0).all():  # Losses are summed, and errors never.
+                parts += _summaries(abs(vector), alike)
+    return parts
 
 
 def _summaries(vector: Array, groupings: list[Array]) -> Iterator[Array]:
@@ -69,7 +72,9 @@ def _summaries(vector: Array, groupings: list[Array]) -> Iterator[Array]:
         for scores in (sums, means, np.sqrt(means)):
             yield from (scores, scores.cumsum(), scores[first.argsort()].cumsum())
             yield np.array([scores.mean(), np.sqrt(scores.mean())])
-        yield np.concatenate([vector[np.argsort(order, kind="stable")].cumsum() for order in (group, first[group])])
+        yield np.concatenate(
+            [vector[np.argsort(order, kind="stable")].cumsum() for order in (group, first[group])]
+        )
 
 
 def _statistics(fit: Fit) -> Iterator[Array]:
@@ -81,4 +86,6 @@ def _statistics(fit: Fit) -> Iterator[Array]:
         yield np.sqrt(np.abs(np.diag(np.linalg.pinv(fit.design.T @ fit.design))) * squares / (n - p))
         likelihood = -n / 2 * (np.log(2 * np.pi * squares / n) + 1)
         aics = [2 * (count - likelihood) for count in (0, p, p + 1)]
-        yield np.array([squares / total, 1 - squares / total, np.sqrt(abs(1 - squares / total)), likelihood, *aics])
+        yield np.array(
+            [squares / total, 1 - squares / total, np.sqrt(abs(1 - squares / total)), likelihood, *aics]
+        )

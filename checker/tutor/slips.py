@@ -21,15 +21,23 @@ ROWS = "Print which rows that picks, on the case below, and compare with the tas
 COUNTING = "Print that value on the case below, and count by hand what it should be."
 
 SLIPS = {
-    "wrong-name": Slip("One name stands where another belongs", "{it} is not the one that belongs in {whole}", NAMES),
+    "wrong-name": Slip(
+        "One name stands where another belongs", "{it} is not the one that belongs in {whole}", NAMES
+    ),
     "quoted-name": Slip(
         "A variable's name is taken for a column's",
         "{it} looks for that very word, and not for the name that the variable holds",
     ),
-    "operator": Slip("One operation is not the right one", "{step} is not the right operation in {it}", FORMULA),
-    "comparison": Slip("A comparison picks the wrong things", "{step} is not the right comparison in {it}", ROWS),
+    "operator": Slip(
+        "One operation is not the right one", "{step} is not the right operation in {it}", FORMULA
+    ),
+    "comparison": Slip(
+        "A comparison picks the wrong things", "{step} is not the right comparison in {it}", ROWS
+    ),
     "sign": Slip("A sign is the wrong way round", "{it} has the wrong sign", FORMULA),
-    "brackets": Slip("A bracket is in the wrong place", "the steps of {it} happen in the wrong order", FORMULA),
+    "brackets": Slip(
+        "A bracket is in the wrong place", "the steps of {it} happen in the wrong order", FORMULA
+    ),
     "order": Slip("Two things have changed places", "two parts of {it} are the wrong way round"),
     "missing-step": Slip("A step is missing", "{it} needs one more step before it is used", FORMULA),
     "extra-step": Slip("There is a step too many", "{step} does not belong in {it}", FORMULA),
@@ -50,9 +58,13 @@ SLIPS = {
         "Print the whole thing that you pick from, and see where the item that you want stands.",
     ),
     "option": Slip("An argument has the wrong setting", "a setting is wrong in {whole}", OPTIONS),
-    "missing-option": Slip("A default is not what the task needs", "{step} uses a default that is wrong here", OPTIONS),
+    "missing-option": Slip(
+        "A default is not what the task needs", "{step} uses a default that is wrong here", OPTIONS
+    ),
     "extra-option": Slip("An argument does not belong", "the argument {it} spoils {whole}", OPTIONS),
-    "keyword": Slip("An argument has the wrong name", "{it} is passed under the wrong name in {whole}", OPTIONS),
+    "keyword": Slip(
+        "An argument has the wrong name", "{it} is passed under the wrong name in {whole}", OPTIONS
+    ),
     "rows": Slip("The wrong rows are used", "{it} stands for the wrong rows in {whole}", ROWS),
     "negative-positions": Slip(
         "A minus does not leave rows out",
@@ -68,28 +80,44 @@ SLIPS = {
         "A minus does not negate a condition",
         "{it} turns `TRUE` and `FALSE` into -1 and 0, which leaves out the first row only",
     ),
-    "comma": Slip("Columns are picked where rows are meant", "{it} has no comma, so it picks columns and not rows"),
-    "single-bracket": Slip("One bracket keeps the wrapping", "{it} is still a list or table, and not the item in it"),
-    "missing-subscript": Slip("Every column is filled at once", "{it} stands for all the columns, and not for one"),
+    "comma": Slip(
+        "Columns are picked where rows are meant", "{it} has no comma, so it picks columns and not rows"
+    ),
+    "single-bracket": Slip(
+        "One bracket keeps the wrapping", "{it} is still a list or table, and not the item in it"
+    ),
+    "missing-subscript": Slip(
+        "Every column is filled at once", "{it} stands for all the columns, and not for one"
+    ),
     "labels": Slip(
         "Positions and index labels are mixed up",
         "{it} mixes the rows' positions with their index labels",
         "`.loc` and `series[...]` go by label. `.iloc`, lists and NumPy arrays go by position.",
     ),
     "sorting": Slip("Things are in the wrong order", "{it} is not in the order that the next step relies on"),
-    "row-order": Slip("The rows are out of order", "{it} is not in the order of the rows that you were given"),
+    "row-order": Slip(
+        "The rows are out of order", "{it} is not in the order of the rows that you were given"
+    ),
     "shape": Slip(
         "A table is used where one column is meant, or the reverse",
         "{it} has the wrong shape",
         "Print its shape. A column of shape (n, 1) minus a vector of n values is an n by n table.",
     ),
-    "whole-numbers": Slip("Decimals are cut off", "{it} holds whole numbers, so what is stored in it is cut short"),
+    "whole-numbers": Slip(
+        "Decimals are cut off", "{it} holds whole numbers, so what is stored in it is cut short"
+    ),
     "intercept": Slip("A fit has no intercept", "{it} leaves the fit without an intercept"),
-    "formula-power": Slip("A power in a formula is not a square", "the power in {it} is not read as arithmetic"),
+    "formula-power": Slip(
+        "A power in a formula is not a square", "the power in {it} is not read as arithmetic"
+    ),
     "collapse": Slip("Several names are not joined", "{it} holds several names, and only the first is used"),
-    "extra-column": Slip("A column is included that should not be", "{it} includes a column that does not belong"),
+    "extra-column": Slip(
+        "A column is included that should not be", "{it} includes a column that does not belong"
+    ),
     "spaces": Slip("A name has a space at its end", "{it} keeps the spaces around the name"),
-    "labels-for-chances": Slip("Classes are used for probabilities", "{it} gives 0 or 1, and not a probability"),
+    "labels-for-chances": Slip(
+        "Classes are used for probabilities", "{it} gives 0 or 1, and not a probability"
+    ),
     "not-called": Slip("A function is never called", "{it} names a function but does not call it"),
     "shared": Slip(
         "Two names share one object",
@@ -114,8 +142,12 @@ SLIPS = {
         "A value is stored in a copy",
         "{name} is a copy that belongs to the inner function, and is thrown away when that ends",
     ),
-    "not-returned": Slip("The result is not handed back", "the function ends without handing back its result"),
-    "overwritten": Slip("Each turn wipes out the one before", "{name} is replaced on every turn of the loop", LOOPS),
+    "not-returned": Slip(
+        "The result is not handed back", "the function ends without handing back its result"
+    ),
+    "overwritten": Slip(
+        "Each turn wipes out the one before", "{name} is replaced on every turn of the loop", LOOPS
+    ),
     "piles-up": Slip("Values pile up", "{name} keeps what it had, and the new value is added to that", LOOPS),
     "not-reset": Slip(
         "Values are carried from one turn to the next",
@@ -123,26 +155,36 @@ SLIPS = {
         LOOPS,
     ),
     "reset-each-turn": Slip(
-        "A line starts afresh on every turn", "this is done again on every turn of the loop on line {other}", LOOPS
+        "A line starts afresh on every turn",
+        "this is done again on every turn of the loop on line {other}",
+        LOOPS,
     ),
     "not-updated": Slip(
         "The best so far is never updated",
         "a new best is noted, but {second} keeps its first value, so every later candidate is compared with that",
     ),
-    "name-reused": Slip("A name is used for two things", "{name} is replaced, but its earlier value is still needed"),
+    "name-reused": Slip(
+        "A name is used for two things", "{name} is replaced, but its earlier value is still needed"
+    ),
     "outside-loop": Slip(
         "A line is outside its loop",
         "this runs only once, after the loop on line {other} has ended, so it sees the last turn alone",
         LOOPS,
     ),
     "inside-loop": Slip(
-        "A line is inside a loop", "this runs inside the loop on line {other}, before the later turns are done", LOOPS
+        "A line is inside a loop",
+        "this runs inside the loop on line {other}, before the later turns are done",
+        LOOPS,
     ),
-    "outside-if": Slip("A line is outside its `if`", "this runs whether or not the condition on line {other} holds"),
+    "outside-if": Slip(
+        "A line is outside its `if`", "this runs whether or not the condition on line {other} holds"
+    ),
     "inside-if": Slip("A line is inside an `if`", "this runs only when the condition on line {other} holds"),
     "too-early": Slip("A line comes too early", "this runs before line {other} has done its work"),
     "extra-line": Slip("A line does harm", "{it} changes something that was already right"),
-    "loop-range": Slip("A loop runs over the wrong values", "the loop over {it} does not visit what it should", COUNTING),
+    "loop-range": Slip(
+        "A loop runs over the wrong values", "the loop over {it} does not visit what it should", COUNTING
+    ),
     "loop-over-names": Slip(
         "A loop over a dict gives only its keys",
         "looping over {it} gives the names, and not what is stored under them",

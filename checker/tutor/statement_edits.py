@@ -39,11 +39,17 @@ def _indent(editor: Editor, statement: Node) -> str:
 
 def _beside(editor: Editor, statement: Node, text: str, *, after: bool) -> Splice:
     gap = "\n" + _indent(editor, statement)
-    return (statement.end, statement.end, gap + text) if after else (statement.start, statement.start, text + gap)
+    return (
+        (statement.end, statement.end, gap + text)
+        if after
+        else (statement.start, statement.start, text + gap)
+    )
 
 
 def _text_for(editor: Editor, statement: Node, neighbour: Node) -> str:
-    return editor.code.of_node(statement).replace("\n" + _indent(editor, statement), "\n" + _indent(editor, neighbour))
+    return editor.code.of_node(statement).replace(
+        "\n" + _indent(editor, statement), "\n" + _indent(editor, neighbour)
+    )
 
 
 def _rewritten(editor: Editor, statement: Node) -> Iterator[Edit]:
@@ -68,14 +74,18 @@ def _other_targets(editor: Editor, statement: Node) -> Iterator[Edit]:
     if target.kind == "index":  # `table[rows, ]` may have been meant to name a column too.
         loops = [loop.children[0].name for loop in loops_around(statement) if loop.kind == "for"]
         for blank in (part for part in target.arguments if code.of_node(part) in ("", ":")):
-            yield from (Edit(target, ((blank.start, blank.end, name),), "missing-subscript", 1) for name in loops)
+            yield from (
+                Edit(target, ((blank.start, blank.end, name),), "missing-subscript", 1) for name in loops
+            )
     for name in targets(target):
         variable = code.variables.get(name)
         uses = [part for part, own in code.variables.items() if own == variable]
         is_set_again = any(part in code.bound and part.start < name.start for part in uses)
         if variable and is_set_again and target.kind == "name":
             # A name that is used twice over gets a new one, from here to the end of its block.
-            later = [part for part in uses if part.start >= statement.end and statement.parent in part.ancestors()]
+            later = [
+                part for part in uses if part.start >= statement.end and statement.parent in part.ancestors()
+            ]
             splices = tuple((part.start, part.end, f"{name.name}_2") for part in (name, *later))
             yield Edit(statement, splices, "name-reused", 1.2)
         for other, sort in editor.in_reach(statement).items():
@@ -91,6 +101,7 @@ def _done_each_turn(editor: Editor, statement: Node) -> Iterator[Edit]:
     """`errors = []` is moved into a later loop that changes `errors`."""
     code = editor.code
     variable = code.variables.get(statement.children[0])
+    is_start = editor.sort(statement.children[1]) != "table"
     for loop in code.statements if variable and statement.parent else []:
         is_later = loop.start > statement.end and statement.parent in loop.ancestors()
         if loop.kind in ("for", "while") and is_later and (body := loop.children[-1].children):
@@ -98,13 +109,20 @@ def _done_each_turn(editor: Editor, statement: Node) -> Iterator[Edit]:
             changed = {code.variables[name] for part in inside for name in code.changed_by(part)}
             splice = _beside(editor, body[0], _text_for(editor, statement, body[0]), after=False)
             if variable in changed:
-                yield Edit(statement, (splice, _removed(statement)), "not-reset", 1.5, loop)
+                yield Edit(
+                    statement, (splice, _removed(statement)), "not-reset", 1.5 if is_start else 0.4, loop
+                )
 
 
 def _best_updated(editor: Editor, statement: Node) -> Iterator[Edit]:
     """Under `if error < best:`, the line `best = error` is missing."""
     code, (condition, branch, *_) = editor.code, statement.children
-    if condition.kind == "binary" and condition.name[:1] in "<>" and branch.children and loops_around(statement):
+    if (
+        condition.kind == "binary"
+        and condition.name[:1] in "<>"
+        and branch.children
+        and loops_around(statement)
+    ):
         for best, new in (condition.children, condition.children[::-1]):
             if best.kind == "name":
                 text = f"{best.name} {editor.vocabulary.assigns} {code.of_node(new)}"
@@ -151,7 +169,11 @@ def _returned(editor: Editor) -> Iterator[Edit]:
         if body.kind == "block" and body.children and not any(part.kind == "return" for part in body.walk()):
             last = body.children[-1]
             if last.kind not in (*COMPOUND, "assign"):
-                yield Edit(last, ((last.start, last.end, f"return({code.of_node(last)})"),), "not-returned", 2)
-            changed = [name.name for part in code.statements if last.holds(part) for name in code.changed_by(part)]
+                yield Edit(
+                    last, ((last.start, last.end, f"return({code.of_node(last)})"),), "not-returned", 2
+                )
+            changed = [
+                name.name for part in code.statements if last.holds(part) for name in code.changed_by(part)
+            ]
             for name in dict.fromkeys(changed):
                 yield Edit(last, (_beside(editor, last, f"return({name})", after=True),), "not-returned", 1)

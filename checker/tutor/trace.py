@@ -1,7 +1,7 @@
 """One watched run: every value in turn, with the earlier values that it was made from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +17,9 @@ class Event:
     value: Value
     stores: bool  # Is this a variable, just after it was set or changed?
     inputs: list["Event"] = field(default_factory=list, repr=False)
-    controls: list["Event"] = field(default_factory=list, repr=False)  # The loops and conditions that led here.
+    controls: list["Event"] = field(
+        default_factory=list, repr=False
+    )  # The loops and conditions that led here.
 
 
 class Trace:
@@ -26,7 +28,9 @@ class Trace:
         self.code = code
         self.events: list[Event] = []
         self.of_node: dict[Node, list[Event]] = defaultdict(list)
-        self.waiting: dict[Node | None, list[Event]] = defaultdict(list)  # For the expression that holds them.
+        self.waiting: dict[Node | None, list[Event]] = defaultdict(
+            list
+        )  # For the expression that holds them.
         self.results: list[Event] = []  # Of functions, until the call that asked for them ends.
         self.stored: dict[Variable, Event] = {}
         self.having: dict[Value, list[Event]] = defaultdict(list)
@@ -135,18 +139,22 @@ def _loop_around(name: Node, variable: Variable, code: Code) -> Node | None:
     """The innermost loop or comprehension that sets this variable for the place where it is read."""
     for outer in name.ancestors():
         for loop in (outer, *(part for part in outer.children if part.name == "comprehension")):
-            if loop.kind == "for" and any(code.bound.get(part) == variable for part in loop.children[0].walk()):
+            if loop.kind == "for" and any(
+                code.bound.get(part) == variable for part in loop.children[0].walk()
+            ):
                 return None if loop.children[1].holds(name) else loop
     return None
 
 
-def made_from(events: Iterable[Event], controls: bool = True) -> set[Event]:
+def made_from(
+    events: Iterable[Event], controls: bool = True, short_of: Set[Event] = frozenset()
+) -> set[Event]:
     """These events, and all that went into them."""
     found = set(events)
     todo = list(found)
     while todo:
         event = todo.pop()
-        new = {*event.inputs, *(event.controls if controls else ())} - found
+        new = {*event.inputs, *(event.controls if controls else ())} - found - short_of
         found |= new
         todo += new
     return found

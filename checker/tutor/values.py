@@ -23,7 +23,13 @@ class Value:
     @classmethod
     def read(cls, plain: Any) -> "Value":
         match plain:
-            case {"kind": kind, "shape": list(shape), "numbers": str(), "texts": list(texts), "fitted": str()}:
+            case {
+                "kind": kind,
+                "shape": list(shape),
+                "numbers": str(),
+                "texts": list(texts),
+                "fitted": str(),
+            }:
                 if kind in KINDS and all(type(size) is int and size >= 0 for size in shape):
                     numbers, fitted = (np.array(plain[part].split(), float) for part in ("numbers", "fitted"))
                     return cls(kind, tuple(shape), numbers, tuple(map(str, texts)), fitted)
@@ -46,7 +52,9 @@ class Value:
             return self.kind
         if self.kind == "table" or (len(self.shape) > 1 and self.kind == "number"):
             return "column" if self.shape[1:] == (1,) else "table"
-        one, many = {"flag": ("flag", "mask"), "text": ("text", "texts")}.get(self.kind, ("number", "numbers"))
+        one, many = {"flag": ("flag", "mask"), "text": ("text", "texts")}.get(
+            self.kind, ("number", "numbers")
+        )
         if one == "number" and self.numbers.size and (self.numbers == np.round(self.numbers)).all():
             one, many = ("count", "counts") if np.isfinite(self.numbers).all() else (one, many)
         return one if self.size == 1 else many

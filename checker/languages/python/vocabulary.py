@@ -8,15 +8,49 @@ FAMILIES = [
     *("+ -", "* /", "/ //", "// %", "* **", "^ **", "+ *", "- /", "== !=", "< <= > >=", "& |", "and or"),
     *("and &", "or |", "= +=", "+= -=", "== <", "== <=", "!= <", "!= >"),
     *("mean sum median", "nanmean nansum nanmedian", "mean nanmean", "var std", "min max", "argmin argmax"),
-    *("idxmin idxmax", "argmin idxmin", "argmax idxmax", "min argmin", "max argmax", "min idxmin", "max idxmax"),
-    *("nlargest nsmallest", "head tail", "floor ceil", "int round", "log log10 log2 log1p exp", "sqrt square abs"),
+    *(
+        "idxmin idxmax",
+        "argmin idxmin",
+        "argmax idxmax",
+        "min argmin",
+        "max argmax",
+        "min idxmin",
+        "max idxmax",
+    ),
+    *(
+        "nlargest nsmallest",
+        "head tail",
+        "floor ceil",
+        "int round",
+        "log log10 log2 log1p exp",
+        "sqrt square abs",
+    ),
     *("loc iloc", "append extend", "keys values items", "any all", "sort argsort", "sort_values sort_index"),
-    *("tile repeat", "shuffle permutation", "zeros ones", "cov corr", "cov corrcoef", "isna notna", "size count"),
+    *(
+        "tile repeat",
+        "shuffle permutation",
+        "zeros ones",
+        "cov corr",
+        "cov corrcoef",
+        "isna notna",
+        "size count",
+    ),
     *("rsquared rsquared_adj", "aic bic", "params bse tvalues pvalues", "resid fittedvalues", "ssr ess"),
     *("df_resid df_model nobs", "ppf cdf isf", "logpdf pdf", "fit_transform transform", "coef_ intercept_"),
-    *("slope intercept", "stderr intercept_stderr", "ols logit", "OLS Logit", "unique nunique", "index values"),
+    *(
+        "slope intercept",
+        "stderr intercept_stderr",
+        "ols logit",
+        "OLS Logit",
+        "unique nunique",
+        "index values",
+    ),
     *("index columns", "pearsonr spearmanr", "minimum maximum", "mean_squared_error root_mean_squared_error"),
-    *("mean_absolute_error mean_squared_error r2_score", "brier_score_loss log_loss", "hstack vstack column_stack"),
+    *(
+        "mean_absolute_error mean_squared_error r2_score",
+        "brier_score_loss log_loss",
+        "hstack vstack column_stack",
+    ),
 ]
 
 OPTIONS = {
@@ -25,16 +59,25 @@ OPTIONS = {
     "sorted": ["reverse=True", "key={first}.get", "key=abs"],
     "sort": ["reverse=True"],
     **{name: ["key={first}.get"] for name in ("min", "max")},
-    **{name: ["axis=0", "axis=1"] for name in ("mean", "nanmean", "sum", "argmin", "argmax", "concat", "norm")},
+    **{
+        name: ["axis=0", "axis=1"]
+        for name in ("mean", "nanmean", "sum", "argmin", "argmax", "concat", "norm")
+    },
     **{name: ["ddof=0", "ddof=1"] for name in ("std", "var")},
     "corrcoef": ["rowvar=False"],
     "choice": ["replace=False"],
     "sample": ["random_state={count}", "replace=False"],
     "train_test_split": ["test_size={number}", "random_state={count}"],
-    **{name: ["shuffle=True, random_state={count}", "random_state={count}"] for name in ("KFold", "GroupKFold")},
+    **{
+        name: ["shuffle=True, random_state={count}", "random_state={count}"]
+        for name in ("KFold", "GroupKFold")
+    },
     **{name: ["seed={count}"] for name in ("default_rng", "RandomState")},
     **{name: ["index={table}.index"] for name in ("Series", "DataFrame")},
-    **{name: ["dtype=float", "dtype=object"] for name in ("zeros_like", "empty_like", "full_like", "empty", "full")},
+    **{
+        name: ["dtype=float", "dtype=object"]
+        for name in ("zeros_like", "empty_like", "full_like", "empty", "full")
+    },
     "reset_index": ["drop=True"],
     "factorize": ["sort=True"],
     "KNeighborsRegressor": ["n_neighbors=1"],
@@ -99,7 +142,7 @@ REWRITES = [
     Rewrite("sorted({0})", "none", 3, "returns-nothing", r"(\w+)\.sort\(\)"),
     Rewrite("{0}.ssr / {0}.nobs", "", 1.5, "wrong-function", r"(.*)\.(?:mse_resid|scale)"),
     Rewrite("{0}.fit()", "other", 0.5, "missing-step", r"(.*\b(?:ols|OLS|logit|glm)\(.*\))"),
-    Rewrite("{it}()", "other", 1, "not-called", r".*\.\w+"),
+    Rewrite("{it}()", "other", 0.5, "not-called", r".*\.\w+"),
     Rewrite("{0}", "", 0.3, "extra-step", r"(.*\.(?:values|params|resid|rsquared|shape|size|aic))\(\)"),
     Rewrite("len({0})", "count", 0.5, "wrong-function", r"(\w+)\.size"),
     Rewrite("len(np.unique({counts}))", "count", 0.3, "fixed-number", r"\d+|.*(?:max|len)\(.*"),
@@ -124,7 +167,9 @@ STATEMENTS = [
     Rewrite("{0} += {1}", "", 2, "overwritten", r"(\w+) *=\+ *(.*)"),
     Rewrite("{0}.append({1})", "", 0.3, "overwritten", r"(\w+) *= *\[?(.*?)\]?"),
     Rewrite("{0}.extend({1})", "", 0.2, "overwritten", r"(\w+) *= *(.*)"),
-    Rewrite("{0}", "", 2, "returns-nothing", r"\w+ *= *(.*\.(?:append|extend|sort|shuffle)\(.*|.*inplace=True.*)"),
+    Rewrite(
+        "{0}", "", 2, "returns-nothing", r"\w+ *= *(.*\.(?:append|extend|sort|shuffle)\(.*|.*inplace=True.*)"
+    ),
     Rewrite("return {0}", "", 0.5, "not-returned", r"print\((.*)\)"),
 ]
 

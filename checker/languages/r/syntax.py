@@ -15,8 +15,25 @@ TOKEN = re.compile(
     |(?P<other>%[^%\n]*%|<<-|->>|<-|->|\|>|\|\||&&|\*\*|:=|\[\[|[<>=!]=|[\s\S])""",
     re.VERBOSE,
 )
-LEVELS = ["?", "=", "<- <<- :=", "-> ->>", "~", "| ||", "& &&", "!", "< > <= >= == !=", "+ -", "* /", "% |>", ":"]
-BINDING = {sign: level for level, signs in enumerate(LEVELS, 1) for sign in signs.split()} | {"^": 15, "**": 15}
+LEVELS = [
+    "?",
+    "=",
+    "<- <<- :=",
+    "-> ->>",
+    "~",
+    "| ||",
+    "& &&",
+    "!",
+    "< > <= >= == !=",
+    "+ -",
+    "* /",
+    "% |>",
+    ":",
+]
+BINDING = {sign: level for level, signs in enumerate(LEVELS, 1) for sign in signs.split()} | {
+    "^": 15,
+    "**": 15,
+}
 PREFIX = {"-": 14, "+": 14, "!": BINDING.pop("!"), "~": BINDING["~"], "?": 1}
 RIGHT_TO_LEFT = ("=", "<-", "<<-", ":=", "^", "**")
 PIPES = ("%>%", "|>", "%<>%", "%$%")
@@ -115,7 +132,9 @@ class _Parser:
         self.take("(")
         if word in ("function", "\\"):
             given = self.arguments(")")
-            parameters = [Node("parameter", part.start, part.end, part.keyword or part.name) for part in given]
+            parameters = [
+                Node("parameter", part.start, part.end, part.keyword or part.name) for part in given
+            ]
             return "function", [*parameters, self.body()]
         if word == "for":
             target = self.operand(self.take())
@@ -174,7 +193,8 @@ def _mark_watched(node: Node, wrappable: bool = True) -> None:
     is_variable = node.kind == "name" and stands_alone and node.name not in ("break", "next")
     is_dot = any(part.name == "." for part in node.children)
     node.watched = wrappable and (is_expression or is_variable) and node.name != ":=" and not is_dot
-    if node.name == "~" or (node.kind == "call" and node.name in QUOTING):
+    is_lambda = node.kind == "unary" and parent is not None and re.match(r"[ip]?map|across", parent.name)
+    if (node.name == "~" and not is_lambda) or (node.kind == "call" and node.name in QUOTING):
         return
     for place, child in enumerate(node.children):
         is_target = place == 0 and (node.kind in ("assign", "for", "call") or not wrappable)

@@ -11,14 +11,22 @@ FAMILIES = [
     *("colMeans rowMeans", "colMeans colSums", "rowSums colSums", "head tail", "floor ceiling round"),
     *("log log10 log2 log1p exp", "sqrt abs", "order rank sort", "any all", "cov cor", "nrow ncol length"),
     *("rbind cbind", "sapply lapply", "r.squared adj.r.squared", "AIC BIC extractAIC", "qt pt", "lm glm"),
-    *("resid residuals fitted", "residuals fitted.values", "slice_max slice_min", "pmin pmax", "seq_len seq_along"),
+    *(
+        "resid residuals fitted",
+        "residuals fitted.values",
+        "slice_max slice_min",
+        "pmin pmax",
+        "seq_len seq_along",
+    ),
     *("rownames colnames names", "setdiff intersect union", "paste paste0", "each times length.out"),
     "data newdata",
 ]
 
 OPTIONS = {
     **{name: ["decreasing = TRUE"] for name in ("order", "sort")},
-    **{name: ["na.rm = TRUE"] for name in ("mean", "colMeans", "sum", "sapply", "apply", "lapply", "map_dbl")},
+    **{
+        name: ["na.rm = TRUE"] for name in ("mean", "colMeans", "sum", "sapply", "apply", "lapply", "map_dbl")
+    },
     **{name: ['collapse = " + "'] for name in ("paste", "paste0")},
     "predict": ['type = "response"', "newdata = {table}"],
     "glm": ["family = binomial"],
@@ -66,7 +74,7 @@ REWRITES = [
     Rewrite("setdiff({it}, {text})", "texts", 0.3, "extra-column"),
     Rewrite("!{0}", "counts", 3, "minus-on-logical", r"-(.+)"),
     Rewrite("-{0}", "mask", 1, "inverted-positions", r"!([\w.]+)"),
-    Rewrite("{0}[[{1}]]", "", 1, "quoted-name", r"(.+)\$([\w.]+)"),
+    Rewrite("{0}[[{1}]]", "", 3, "quoted-name", r"(.+)\$([\w.]+)"),
     Rewrite("{0}[[{1}]]", "", 0.5, "single-bracket", r"([\w.]+)\[([^],[]+)\]"),
     Rewrite("{0}[{1}, ]", "", 0.4, "comma", r"([\w.]+)\[([^,]+)\]"),
     Rewrite("{0}[{1}, , drop = FALSE]", "", 0.1, "shape", r"([\w.]+)\[([^,]+), *\]"),

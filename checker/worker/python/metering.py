@@ -86,7 +86,9 @@ def _repeatable_generator(seed: Any = None) -> np.random.Generator:
 
 
 def _needs_only_its_data(arguments: list[Any]) -> bool:
-    words = {word for text in arguments if isinstance(text, str) for word in re.findall(r"[^\W\d][\w.]*", text)}
+    words = {
+        word for text in arguments if isinstance(text, str) for word in re.findall(r"[^\W\d][\w.]*", text)
+    }
     columns = {name for table in arguments if isinstance(table, pd.DataFrame) for name in table}
     return all(word.startswith("np.") for word in words - columns - {"I", "C", "dataframe"})
 
@@ -123,7 +125,9 @@ class Metered(ast.NodeTransformer):
                 pass
             case ast.Call():
                 node.func = self.through("called", node.func)
-            case ast.Subscript(ctx=ast.Load()):  # A wrapped target would hide a chained assignment from pandas.
+            case ast.Subscript(
+                ctx=ast.Load()
+            ):  # A wrapped target would hide a chained assignment from pandas.
                 node.value = self.through("indexed", node.value)
             case ast.For() | ast.comprehension():
                 node.iter = self.through("each", node.iter)

@@ -23,7 +23,7 @@ answer_trial <- function(request) {
     for (definition in str2expression(request$code)) eval(metered(definition), scope)
     encode(call_with(scope[[request$`function`]], unserialize(trial$arguments)))
   }))))
-  end_if_fatal(outcome$error)
+  if (!identical(outcome$error$kind, "MemoryError")) end_if_fatal(outcome$error) # An edit may ask for too much.
   send(trial = list(value = outcome$value, work = as.integer(request$allowance - trial$left), trace = watched()))
 }
 
