@@ -1,6 +1,7 @@
 """What the rest of Heldout may ask of a language. A new one implements this and joins LANGUAGES."""
 
 import importlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -181,9 +182,10 @@ class Language(ABC):
         """What to try after a named mistake. `usual` is the exercise's own advice."""
         return usual
 
-    def command(self, verb: str, number: int) -> str:
+    def command(self, verb: str, number: int, file: str = "") -> str:
         """What a student types to `exercise`, `hint`, `show`, `solution` or `reset`."""
-        return f"check {verb} {number}"
+        typed = file if re.fullmatch(r"[\w./-]*", file) else f'"{file}"'
+        return f"check {verb} {number} {typed}".strip()
 
     def first_steps(self, *, notebook: bool) -> str:
         """For a workspace's README: a numbered list in Markdown, with {file} and {number} to fill in."""

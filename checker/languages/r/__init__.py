@@ -1,5 +1,6 @@
 """R, as a language that students answer in."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -126,10 +127,11 @@ class R(Language):
     def advice_on(self, task: Task, mistake: str, usual: str) -> str:
         return content_of(task).prose("Advice", mistake) or usual
 
-    def command(self, verb: str, number: int) -> str:
+    def command(self, verb: str, number: int, file: str = "") -> str:
         if os.environ.get("HELDOUT_CONSOLE") == self.name:
-            return f"{IN_CONSOLE.get(verb, verb)}({number})"
-        return super().command(verb, number)
+            arguments = f"{number}, {json.dumps(file, ensure_ascii=False)}" if file else number
+            return f"{IN_CONSOLE.get(verb, verb)}({arguments})"
+        return super().command(verb, number, file)
 
     def first_steps(self, *, notebook: bool) -> str:
         return FIRST_STEPS
