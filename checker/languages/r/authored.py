@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 PYTHON = re.compile(
     r"Python|NumPy|pandas|statsmodels|scikit|DataFrame|\bSeries\b|\bdict\b|\b(np|pd|smf?|rng)\.\w|\.i?loc\b|\w\*\*2"
-    r"|\b(len|range)\(|`(None|True|False)`|\]\.\w+\(|\.(fit|predict|copy|items|params)\b|\[[^][,]*[=!<]=?[^][,]*\]`"
+    r"|\b(len|range)\(|`(None|True|False)`|\]\.\w+\(|\.(fit|predict|copy|items|params)\b|data\[[^][,]*[=!<]=?[^][,]*\]"
 )
 
 

@@ -60,7 +60,8 @@ local({ # nolint: cyclocomp_linter.
   }
 
   run <- function(...) {
-    lines <- output_of(program(), c(...))
+    arguments <- c(...)
+    lines <- output_of(program(), arguments)
     if (identical(attr(lines, "status"), 2L)) {
       stop(sub("^Error: ", "", paste(lines, collapse = "\n")), call. = FALSE)
     }
