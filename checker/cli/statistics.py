@@ -127,6 +127,10 @@ def validate(
 @click.argument("name", required=False)
 @click.option("--replications", "-r", default=1_000, show_default=True, help="Number of simulated samples.")
 @click.option("--seed", default=33003, show_default=True, help="The seed from which theirs are drawn.")
+@click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change the world that is sampled."
+)
+@click.option("--describe", is_flag=True, help="Show what can be set instead.")
 @click.option("--workers", type=click.IntRange(min=1), help="Number of processes.  [default: all cores]")
 @click.option(
     "--out",
@@ -138,7 +142,14 @@ def validate(
 @json_option
 @with_input_errors
 def study(
-    name: str | None, replications: int, seed: int, workers: int | None, out: Path, as_json: bool
+    name: str | None,
+    replications: int,
+    seed: int,
+    settings: tuple[str, ...],
+    describe: bool,
+    workers: int | None,
+    out: Path,
+    as_json: bool,
 ) -> None:
     """Repeat one lesson over many simulated samples. With no NAME, list the studies."""
     from checker.render import study as render
@@ -147,7 +158,11 @@ def study(
     if name is None:
         echo_sections({"Studies": {name: lesson.question for name, lesson in STUDIES.items()}})
         return
-    lesson = look_up("study", name, STUDIES)
+    lesson = look_up("study", name, STUDIES).in_world(**dict(map(parameter_from, settings)))
+    if describe:
+        about = {f"{key}={value}": str(lesson.parameters[key]) for key, value in lesson.world.items()}
+        echo_sections({"Parameters": about})
+        return
     with render.progress_bar(lesson.name, replications) as progress:
         findings = run(lesson, replications, seed, workers, progress)
     record = findings.record()

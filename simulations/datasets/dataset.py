@@ -28,6 +28,9 @@ class Parameter:
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return f"{self.meaning} ({self.low:,} to {self.high:,})"
+
     def checked(self, name: str, value: Any) -> float:
         whole = isinstance(self.default, int)
         valid = isinstance(value, Real) and self.low <= float(value) <= self.high
@@ -107,8 +110,7 @@ class Dataset:
         return {
             "Columns": self.columns,
             "Parameters": {
-                f"{name}={getattr(process, name)}": f"{about.meaning} ({about.low:,} to {about.high:,})"
-                for name, about in self.parameters.items()
+                f"{name}={getattr(process, name)}": str(about) for name, about in self.parameters.items()
             },
             f"True model, {truth.formula}": {
                 name: f"{value:g}"

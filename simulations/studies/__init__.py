@@ -4,7 +4,7 @@ from simulations.studies.dependence import forward_folds, grouped_folds
 from simulations.studies.fit import collinearity, one_split, optimism
 from simulations.studies.running import Findings, run
 from simulations.studies.selection import coverage, screening, winner
-from simulations.studies.study import Seeds, Study
+from simulations.studies.study import Expectation, Seeds, Study
 
 STUDIES = {
     study.name: study
@@ -20,4 +20,4 @@ STUDIES = {
     )
 }
 
-__all__ = ["STUDIES", "Findings", "Seeds", "Study", "run"]
+__all__ = ["STUDIES", "Expectation", "Findings", "Seeds", "Study", "run"]

@@ -13,6 +13,7 @@ from simulations.stream import RStream
 from simulations.studies.study import Outcome, Seeds, Study
 from simulations.validation.schemes import COURSE_SEED, require
 
+ALIKE = 0.1  # Two results within this share of each other are about the same.
 BATCH = 25
 MOST_REPLICATIONS = 100_000
 # Starting a worker costs about as much as this many replications.
@@ -36,12 +37,31 @@ class Findings:
             self.table.pivot(index="replication", columns=["setting", "measure"], values="value")
         )
 
+    def expectation(self) -> dict[str, Any] | None:
+        """The reader's question, with the answer that these replications give."""
+        if (asked := self.study.expectation) is None:
+            return None
+        statistics = self.summary()[asked.statistic].to_dict()
+        value, other = statistics[asked.of], statistics[asked.against]
+        answer = "same" if abs(value - other) <= ALIKE * other else "lower" if value < other else "higher"
+        return {
+            "question": asked.question,
+            "setting": asked.of[0],
+            "value": value,
+            "against": other,
+            "answer": answer,
+        }
+
     def record(self) -> dict[str, Any]:
         """Everything but the long table, as plain values."""
         appeared = self.appeared()
         share = float(appeared.mean())
         return {
             **{name: getattr(self.study, name) for name in ("name", "question", "method", "setting", "unit")},
+            "world": self.study.world,
+            "changes": self.study.changes,
+            "expectation": self.expectation(),
+            "why": self.study.why,
             "seed": self.seed,
             "replications": len(appeared),
             "summary": self.summary().reset_index().to_dict("records"),

@@ -1,3 +1,7 @@
+import contextlib
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +12,7 @@ from simulations.errors import StatisticsError
 from simulations.studies import STUDIES, Seeds, run
 from simulations.validation import KFold, compare
 
+STORED = Path(__file__).parents[2] / "checker" / "render" / "studies"
 # At this setting, the means must rise in this order.
 LESSONS = {
     "optimism": (20, ["training", "true"]),
@@ -29,6 +34,34 @@ def test_each_study_shows_its_lesson(name):
     assert summary[rising].is_monotonic_increasing
     assert findings.appeared().mean() > 0.5
     assert (findings.table.groupby(["setting", "measure"])["value"].count() == 50).all()
+
+    # What ships for the linked pages must be this study's: `check study NAME --json` writes it.
+    stored, fresh = json.loads((STORED / f"{name}.json").read_bytes()), findings.record()
+    assert all(stored[key] == fresh[key] for key in ("question", "method", "why", "world"))
+    assert stored["expectation"]["question"] == fresh["expectation"]["question"]
+    for kept, row in zip(stored["summary"], fresh["summary"], strict=True):
+        assert abs(kept["mean"] - row["mean"]) <= 4 * kept["sd"] / 50**0.5
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_every_parameter_can_be_set_to_either_end(name):
+    study = STUDIES[name]
+    assert not run(study.in_world(n=50), 4).table.equals(run(study, 4).table)
+    for key, parameter in study.parameters.items():
+        for value in (parameter.low, parameter.high):
+            with contextlib.suppress(StatisticsError):
+                record = run(study.in_world(**{key: value}), 2).record()
+                assert np.isfinite([row["mean"] for row in record["summary"]]).all()
+
+
+def test_errors_grow_with_the_square_of_the_noise():
+    quiet, loud = (STUDIES["screening"].in_world(noise_sd=sd).replicate(Seeds(1, 2, 3)) for sd in (1, 4))
+    assert loud[100] == pytest.approx({name: 16 * value for name, value in quiet[100].items()}, rel=1e-2)
+
+
+def test_the_answer_to_the_question_follows_the_world():
+    worlds = [STUDIES["optimism"].in_world(n=n) for n in (50, 2_000)]
+    assert [run(study, 10).expectation()["answer"] for study in worlds] == ["higher", "same"]
 
 
 def test_results_depend_on_neither_workers_nor_later_replications():

@@ -185,6 +185,14 @@ def test_a_study_writes_its_table_and_its_page(check):
     assert "of 6 replications" in flat(check("study coverage -r 6"))
 
 
+def test_a_study_samples_the_world_that_is_set(check):
+    assert "to 50 rows of wide" in flat(check("study optimism -r 3 --set n=50 --set noise_sd=4"))
+    assert "--seed 33003 --set n=50 --set noise_sd=4" in Path("studies/optimism.html").read_text(
+        encoding="utf-8"
+    )
+    assert "icc=0.9 intraclass" in flat(check("study grouped-folds --describe"))
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -194,6 +202,9 @@ def test_a_study_writes_its_table_and_its_page(check):
         ("simulate curvature --n 0", "n (rows) must be a whole number from 2"),
         ("simulate curvature --out data.xlsx", ".csv"),
         ("study optimsm", "Did you mean 'optimism'?"),
+        ("study optimism --set noise=2", "Did you mean 'noise_sd'?"),
+        ("study optimism --set n=nan", "n (rows) must be a whole number from 15"),
+        ("study grouped-folds --set n=20", "too few for 24 subjects"),
         ("study optimism --seed 99999999999", "A seed is"),
         (f"validate absent.csv {CURVES}", "absent.csv"),
         ('validate curve.csv -m "y ~ xx"', "Did you mean 'x'?"),
