@@ -49,7 +49,7 @@ def next_step(
     if watching:
         return f"**Next: exercise {number}.** Open {code(name(file))}, {standing.to_do}, and save it."
     if file not in standing.workspace.files(standing.task):
-        command = f"check exercise {number} {as_typed(name(file))}"
+        command = standing.language.command("exercise", number, name(file))
     elif file.suffix == standing.language.notebook_suffix and not standing.edited:
         command = f"check({number})"
     if standing.edited:
