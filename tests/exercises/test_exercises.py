@@ -15,9 +15,11 @@ from checker.checking.drawing import draw_case_set
 from checker.languages.python import listings
 from checker.packs.pack import find_pack
 from checker.render.figures import plot_svg
+from simulations.studies import STUDIES
 
-CARDS = find_pack().select(None)
-every_exercise = pytest.mark.parametrize("task", CARDS, ids=lambda task: str(task.number))
+TASKS = find_pack().select(None)
+OUTLINED = [3, 9, 14, 15, 16]
+every_exercise = pytest.mark.parametrize("task", TASKS, ids=lambda task: str(task.number))
 
 # Students' files and instructors' scripts depend on these.
 CONTRACT = {
@@ -117,20 +119,49 @@ def test_names_are_as_published(task):
 @every_exercise
 def test_it_is_complete(task):
     exercise = task.load()
-    assert len(task.hints) == 3
+    assert len(task.hints) == 3 + (task.number in OUTLINED)
+    assert task.prompt.split("\n\n")[-1].startswith("In Python,")
+    assert exercise.study in {*STUDIES, None}
     assert exercise.plots
     assert exercise.describe_lesson
-    assert task.has_choice == task.has_explanation == bool(exercise.choice_prompt) == (task.number <= 9)
+    assert task.has_explanation == (task.number <= 9)
+    assert task.has_choice == (task.number <= 9 or 13 <= task.number <= 18)
     assert all(len(mistake.misconception.paragraphs) == 3 for mistake in exercise.mistakes)
 
 
+GAPS = {
+    3: "seed | data[group] | place % k | data[fold != j] | data[fold == j]",
+    9: "data[fold != j] | data[fold == j] | np.sqrt(np.mean(errors**2)) | larger | formula | larger | formula | "
+    "np.mean(changes) | cv_change < 0",
+    14: "data[fold != j] | train | train | correlations.abs() | train | data[fold == j]",
+    15: "data[fold != j] | data[fold == j] | np.mean(errors**2) | train | fold[fold != j] | min | formulas[best] | "
+    "train | test",
+    16: "np.nan | warmup | period < now | period == now",
+}
+
+
+@pytest.mark.parametrize("number", OUTLINED)
+def test_an_outline_passes_once_its_gaps_are_filled(number, judge):
+    outline = find_pack().task(number).hints[-1].split("```python\n")[1].removesuffix("```")
+    for filling in GAPS[number].split(" | "):
+        outline = outline.replace("___", filling, 1)
+    imports = "import numpy as np, pandas as pd, statsmodels.formula.api as smf\n"
+    assert judge(imports + outline, number).status == "passed"
+
+
+def test_released_options_keep_their_letters():
+    questions = [find_pack().task(number).load().choice_prompt for number in range(1, 10)]
+    right = [letter for question in questions for letter, option in question.options.items() if option.right]
+    assert "".join(right) == "bdcadbcab"
+
+
 def test_no_letter_is_usually_right():
-    questions = [task.load().choice for task in CARDS if task.has_choice]
+    questions = [task.load().choice_prompt for task in TASKS if task.has_choice]
     letters = Counter(
         letter for question in questions for letter, option in question.options.items() if option.right
     )
     assert set(letters) == set("abcd")
-    assert max(letters.values()) <= 3
+    assert max(letters.values()) <= 4
 
 
 @every_exercise
@@ -148,9 +179,12 @@ def test_cases_keep_the_promises_made_of_inputs(task, case_set):
         assert all(name.isidentifier() and not keyword.iskeyword(name) for name in frame.columns)
         assert not {"fold", "prediction", "const", "Intercept", "C", "I", "Q"} & set(frame.columns)
         assert task.number == 13 or frame.notna().all(axis=None)
-    assert not frames or {case.has_default_index for case in cases} == {True, False}
+        assert not {"k", "chosen", "model", "function", "repeat", "next", "NA", "TRUE"} & set(frame.columns)
+        assert not any(name.startswith(tuple(cases[0].arguments)) for name in frame.columns)
+    assert all(0 <= case.arguments.get("seed", 0) < 2**31 for case in cases)
     folds = [case.fold for case in cases if "fold" in case.arguments]
-    assert not folds or {fold.min() == 0 for fold in folds} == {True, False}
+    assert not frames or {case.has_default_index for case in cases} == {True, False}
+    assert not folds or {fold.min() for fold in folds} >= {0, 2}
     assert not folds or len({len(np.unique(fold)) for fold in folds}) > 1
 
 

@@ -53,6 +53,19 @@ def test_a_fair_shuffle_is_never_doubted(salt, labels):
 
 
 @pytest.mark.parametrize(
+    "reduced", [lambda s: s % 3, lambda s: s % 10, lambda s: s // 1000, bool, lambda s: min(s, 9)]
+)
+def test_a_seed_that_is_boiled_down_is_caught(reduced):
+    assert complaint(lambda seed: np.random.default_rng(int(reduced(seed))).permutation(90) % 4)
+
+
+@given(st.integers(0, 2**31 - 1), st.lists(st.integers(0, 4), min_size=1))
+@settings(derandomize=True, max_examples=50, deadline=None)
+def test_other_seeds_are_ones_that_r_takes(seed, deal):
+    assert all(0 <= other < 2**31 and other != seed for other in dealing.other_seeds(seed, pd.Series(deal)))
+
+
+@pytest.mark.parametrize(
     "deal",
     [
         lambda rng: np.roll(np.arange(240) // 60, rng.integers(240)),

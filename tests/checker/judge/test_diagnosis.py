@@ -39,9 +39,45 @@ def test_the_failing_case_is_small_and_its_line_loads_it(judge, tmp_path, monkey
     assert names["data"].equals(load_case(3, 2)[0])
 
 
-def test_two_mistakes_at_once_get_no_name(judge):
+def test_two_mistakes_are_both_explained_and_the_more_basic_leads(judge):
     report = judge(reference(5, ("data[fold != j]", "data"), ("np.sqrt(np.mean(held", "(np.mean(held")), 5)
-    assert (report.status, report.mistakes, report.score) == ("failed", [], 0.5)
+    assert (report.status, report.mistakes) == ("failed", ["no-holdout", "no-square-root"])
+    assert report.finding.headline == "The model has seen the rows that it predicts"
+    assert "np.sqrt" in report.second.advice
+
+
+def test_a_mix_up_of_labels_does_not_hide_another_mistake(judge):
+    changes = ("data[fold != j]", "data.loc[np.flatnonzero(fold != j)]"), ("np.sqrt(np.mean(", "(np.mean(")
+    assert judge(reference(5, *changes), 5).mistakes == ["index-labels", "no-square-root"]
+
+
+def test_what_a_name_leaves_unexplained_is_said_and_no_stakes_are_claimed(judge):
+    changes = (
+        ("data[group].map(fold_of).to_numpy()", "rng.permutation(len(data)) % k"),
+        ('": prediction', '": prediction + 1'),
+    )
+    report = judge(reference(3, *changes))
+    assert report.mistakes == ["row-wise-folds"]
+    assert "Something else is wrong too" in report.finding.text
+    assert "too small" not in report.finding.text
+
+
+@pytest.mark.parametrize(
+    ("number", "change"),
+    [
+        (12, ("            prediction[fold == j] =", "        prediction[fold == j] =")),
+        (12, ("data[fold != j]", "data[1:]")),
+        (6, ("data[fold != j]", "data[1:]")),
+        (6, ("cv - train", "cv - cv")),
+        (5, ("data[fold != j]", "data.drop(data.index[j])")),
+        (10, ("round(len(data) * test_fraction)", "int(test_fraction)")),
+        (10, ("round(len(data) * test_fraction)", "int(len(data) / test_fraction)")),
+        (2, ("adjusted.params[exposure]", "crude.params[exposure]")),
+    ],
+)
+def test_a_slip_that_only_resembles_a_mistake_gets_no_name(judge, number, change):
+    report = judge(reference(number, change), number)
+    assert (report.status, report.mistakes) == ("failed", [])
 
 
 def test_a_mistake_in_only_some_cases_gets_no_name(judge):
@@ -61,7 +97,7 @@ def test_one_convention_must_be_kept_in_every_case(judge):
 @pytest.mark.parametrize(
     ("change", "clue"),
     [
-        (("np.unique(fold)", "range(len(set(fold)))"), "once the same folds are labelled from 0"),
+        (("np.unique(fold)", "range(len(set(fold)))"), "once the same folds have other labels"),
         (("fit.predict(test)", "fit.predict(test) + 0.1 * test[outcome]"), "moves their own predictions"),
     ],
 )
@@ -80,6 +116,7 @@ def test_an_index_bug_costs_one_check_even_when_it_crashes(judge):
     report = judge(reference(5, ("data[fold != j]", "data.loc[np.flatnonzero(fold != j)]")), 5)
     assert (report.status, report.mistakes) == ("error", ["index-labels"])
     assert [check.passed for check in report.checks] == [True, True, False]
+    assert report.score == 0.5
 
 
 def test_changing_an_argument_earns_a_note_and_no_more(judge):
