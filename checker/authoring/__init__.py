@@ -4,6 +4,7 @@ from checker.authoring.cases import Answer, Array, Attempt, Case, Frame, Redraw,
 from checker.authoring.data import read_data, sample_rows
 from checker.authoring.exercise import Exercise, Misconception, Option
 from checker.authoring.quantities import Flag, Label, Name, Number
+from checker.authoring.quiz import Calculation
 from checker.authoring.shapes import (
     ByName,
     Frames,
@@ -22,6 +23,7 @@ __all__ = [
     "Array",
     "Attempt",
     "ByName",
+    "Calculation",
     "Case",
     "Exercise",
     "Flag",

@@ -35,10 +35,6 @@ class Submission:
     saw_solution: tuple[int, ...] = ()  # Exercises whose solution was opened before they were passed.
     earlier: tuple["Submission", ...] = ()  # Newest first.
 
-    @property
-    def _folder(self) -> Path:
-        return self.folder
-
     def copy_to(self, scratch: Path) -> None:
         shutil.copytree(self.folder, scratch, dirs_exist_ok=True, copy_function=shutil.copyfile)
 

@@ -1,10 +1,11 @@
 """Filling one column of a gradebook that was downloaded from an LMS."""
 
 import difflib
+import html
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from checker.errors import InputError
@@ -15,8 +16,16 @@ from checker.lms.systems import SYSTEMS
 from checker.storage import write_atomically
 from checker.tables import Table, read_table, with_cells
 from checker.tables.numbers import decimal_mark, to_number
+from checker.tables.sheet import Row
 
 DECORATION = re.compile("|".join(lms.decoration for lms in SYSTEMS), re.IGNORECASE)
+FOR_FEEDBACK = re.compile(r"feedback(?! format)|comment|notes(?! format)|<text>| text grade$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Feedback:
+    column: str
+    texts: Mapping[str, str]  # By the student's id.
 
 
 @dataclass(frozen=True)
@@ -37,13 +46,16 @@ class Export:
     out_of: set[float] = field(default_factory=set)
     left: list[tuple[str, str]] = field(default_factory=list)
     replaced: list[tuple[str, str]] = field(default_factory=list)
+    feedback_replaced: list[str] = field(default_factory=list)
 
 
-def fill_gradebook(results: Path, gradebook: Path, column: str, out: Path) -> Export:
+def fill_gradebook(
+    results: Path, gradebook: Path, column: str, out: Path, feedback: Feedback | None = None
+) -> Export:
     grades = list(_read_grades(results))
     table = read_table(gradebook, PEOPLE_COLUMNS)
     _check_destination(out, table, results)
-    position = _find_column(table, column)
+    position = _points_column(table, column)
     decimal = decimal_mark(cell for row in table.rows for cell in row.cells[position:]) or "."
     export = Export(table.header.cells[position], _points_possible(table, position, decimal))
 
@@ -64,6 +76,7 @@ def fill_gradebook(results: Path, gradebook: Path, column: str, out: Path) -> Ex
         )
 
     points: dict[int, float] = {}
+    filled: dict[str, Row] = {}
     for row, student in listed:
         owner, cell = owners.get(student), row.cell(position)
         why_kept = "".join(lms.why_kept(table, row, position) for lms in SYSTEMS)
@@ -73,12 +86,26 @@ def fill_gradebook(results: Path, gradebook: Path, column: str, out: Path) -> Ex
             export.left.append((owner.student.id, why_kept or owner.why_blank))
         else:
             points[row.line] = round(owner.total * (export.points_possible or owner.out_of) / owner.out_of, 2)
+            filled[owner.student.id] = row
             export.out_of.add(owner.out_of)
             if to_number(cell, decimal) not in (None, points[row.line]):
                 export.replaced.append((owner.student.id, cell))
     export.filled = len(points)
-    write_atomically(out, with_cells(table.sheet, position, points, decimal))
+    content = with_cells(table.sheet, position, points, decimal)
+    if feedback:  # Only beside a grade, since Moodle erases one for feedback that comes alone.
+        place = _feedback_column(table, feedback.column, export.column)
+        texts = {row.line: _as_cell(feedback.texts.get(student, "")) for student, row in filled.items()}
+        export.feedback_replaced = [
+            student for student, row in filled.items() if row.cell(place) not in ("", texts[row.line])
+        ]
+        content = with_cells(replace(table.sheet, content=content), place, texts)
+    write_atomically(out, content)
     return export
+
+
+def _as_cell(feedback: str) -> str:
+    """An LMS shows it as HTML, and some read a row to the end of its line."""
+    return html.escape(" ".join(feedback.split()), quote=False)
 
 
 def _read_grades(results: Path) -> Iterator[Grade]:
@@ -120,8 +147,8 @@ def _find_column(table: Table, wanted: str) -> int:
         found = [i for i, name in enumerate(names) if name and " ".join(name.split()).casefold() == key]
         if found:
             break
-    about_people = {table.position(name) for name in (*PEOPLE_COLUMNS, "Section")}
     if not found:
+        about_people = _about_people(table)
         choices = [title for i, title in enumerate(titles) if title and i not in about_people]
         nearest = ", ".join(map(repr, difflib.get_close_matches(wanted, choices, n=3, cutoff=0)))
         hint = f"The nearest: {nearest}." if nearest else "Make it in your LMS, and download again."
@@ -129,10 +156,25 @@ def _find_column(table: Table, wanted: str) -> int:
     if len(found) > 1:
         both = " and ".join(repr(headers[i]) for i in found)
         raise table.sheet.error(f"{wanted!r} fits {both}. Give the whole header.")
-    [position] = found
+    return found[0]
+
+
+def _about_people(table: Table) -> set[int | None]:
+    return {table.position(name) for name in (*PEOPLE_COLUMNS, "Section")}
+
+
+def _feedback_column(table: Table, wanted: str, points_header: str) -> int:
+    header = table.header.cells[position := _find_column(table, wanted)]
+    if not FOR_FEEDBACK.search(header) or header == points_header:
+        raise table.sheet.error(f"{header!r} is not a column for feedback. Download the gradebook with one.")
+    return position
+
+
+def _points_column(table: Table, wanted: str) -> int:
+    header = table.header.cells[position := _find_column(table, wanted)]
     refusal = " ".join(filter(None, (lms.refusal(table, position) for lms in SYSTEMS)))
-    if position in about_people or refusal:
-        raise table.sheet.error(f"{headers[position]!r} is not a column that takes points. {refusal}".strip())
+    if position in _about_people(table) or refusal:
+        raise table.sheet.error(f"{header!r} is not a column that takes points. {refusal}".strip())
     return position
 
 

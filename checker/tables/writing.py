@@ -39,12 +39,12 @@ def unguarded(cell: str) -> str:
     return GUARD_AFTER_SEPARATOR.sub("", cell.removeprefix("'") if FORMULA.match(cell) else cell)
 
 
-def with_cells(sheet: Sheet, position: int, numbers: Mapping[int, float], decimal: str = ".") -> bytes:
-    """The file again, with one column set to `numbers` on the lines that they are keyed by."""
+def with_cells(sheet: Sheet, position: int, values: Mapping[int, float | str], decimal: str = ".") -> bytes:
+    """The file again, with one column set to `values` on the lines that they are keyed by."""
     if sheet.is_workbook:
         worksheet = sheet.workbook(rich_text=True)[sheet.worksheet().title]
-        for line, number in numbers.items():
-            worksheet.cell(line, position + 1).value = number
+        for line, value in values.items():
+            worksheet.cell(line, position + 1).value = _guarded(value) if isinstance(value, str) else value
         worksheet.parent.save(saved := io.BytesIO())
         return saved.getvalue()
 
@@ -55,14 +55,14 @@ def with_cells(sheet: Sheet, position: int, numbers: Mapping[int, float], decima
     starts = [0, *accumulate(map(len, io.StringIO(text, newline="")))]
     field = re.compile(rf' *(?:"[^"]*(?:""[^"]*)*")?[^{re.escape(sheet.separator)}\r\n]*')
     pieces, done = [], 0
-    for line, number in sorted(numbers.items()):
+    for line, value in sorted(values.items()):
         start, end, lacking = _field_span(text, starts[line - 1], position, field, sheet.separator)
-        cell = f"{number:.10g}".replace(".", decimal)
-        if text.startswith('"', start) or sheet.separator in cell:
-            cell = f'"{cell}"'
+        cell = _guarded(value) if isinstance(value, str) else f"{value:.10g}".replace(".", decimal)
+        if text.startswith('"', start) or sheet.separator in cell or isinstance(value, str):
+            cell = '"{}"'.format(cell.replace('"', '""'))
         pieces += [text[done:start], sheet.separator * lacking, cell]
         done = end
-    return "".join([*pieces, text[done:]]).encode(encoding)
+    return "".join([*pieces, text[done:]]).encode(encoding, errors="xmlcharrefreplace")
 
 
 def _field_span(

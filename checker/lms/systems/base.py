@@ -5,9 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
+from checker.lms.delivery import Parcel
 from checker.lms.directory import Directory
+from checker.lms.quiz import Pool
 from checker.lms.student import Student
 from checker.tables import Table
 from checker.tables.sheet import Row
@@ -37,24 +38,21 @@ class Label:
     read_typed: Callable[[str], str] | None = None  # Set if the LMS made this file, of what was typed in.
 
 
-@dataclass(frozen=True)
-class Parcel:
-    """A file for one student, and its name. `source` is what the LMS called the work that they sent."""
-
-    student: Student
-    path: Path
-    name: str
-    source: str = ""
-
-
 class Lms(ABC):
     """Instructors trim their tables, so each system is asked about each one, and speaks only of its own marks."""
 
-    name: str  # As `--lms` takes it.
+    title: str
     upload_name: re.Pattern[str]  # Of a file or folder in its download.
     index_name: re.Pattern[str] | None = None  # Of a page that it adds to the download.
     decoration: str  # A pattern for what its gradebook adds to an assignment's name.
     feedback_steps = ""  # How to upload {out}, a zip of files for students, if it takes one.
+    quiz_steps = ""  # How to import {out}, a file of questions, if Heldout writes one.
+    quiz_suffix = ""
+
+    @property
+    def name(self) -> str:
+        """As `--lms` takes it."""
+        return self.title.lower()
 
     # Submissions.
 
@@ -93,3 +91,6 @@ class Lms(ABC):
     def feedback_name(self, parcel: Parcel) -> str:
         """The path in an uploaded zip at which a file reaches its student, or "" if there is none."""
         return ""
+
+    def quiz(self, pools: list[Pool]) -> bytes:
+        raise NotImplementedError

@@ -1,10 +1,12 @@
 """Blackboard Learn."""
 
+import html
 import os
 import re
 from datetime import datetime
 from functools import lru_cache
 
+from checker.lms.quiz import Pool, Question
 from checker.lms.student import Student
 from checker.lms.systems.base import Download, Label, Lms
 from checker.lms.texts import page_text
@@ -20,9 +22,14 @@ NOTHING_TYPED = ("There is no student submission text data", "There are no stude
 
 
 class Blackboard(Lms):
-    name = "blackboard"
+    title = "Blackboard"
     upload_name = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
     decoration = r"\s*\[Total Pts:.*|\s*\|\d+$"
+    quiz_suffix = ".txt"
+    quiz_steps = (
+        "In a pool or a test, choose Upload Questions and upload {out}. Blackboard advises at most 250 questions "
+        "a file. Each begins with the title of its pool, by which you can gather it into a random block."
+    )
 
     def label(self, name: re.Match[str], download: Download) -> Label | None:
         try:
@@ -56,6 +63,23 @@ class Blackboard(Lms):
 
     def points_possible(self, table: Table, column: int) -> str:
         return stated["points"] if (stated := POINTS.search(table.header.cells[column])) else ""
+
+    def quiz(self, pools: list[Pool]) -> bytes:
+        """A line for each question, with no header and no blank line. It has no place for replies."""
+        lines = ("\t".join(map(_on_one_line, _fields(pool, one))) for pool in pools for one in pool.questions)
+        return "\r\n".join(lines).encode("ascii", errors="xmlcharrefreplace")
+
+
+def _fields(pool: Pool, question: Question) -> list[str]:
+    text = f"<p><b>{html.escape(pool.title)}</b></p>{question.text}"
+    if question.tolerance:
+        return ["NUM", text, question.responses[0].text, str(question.tolerance)]
+    marked = ((one.text, "correct" if one.right else "incorrect") for one in question.responses)
+    return ["MC", text, *(field for pair in marked for field in pair)]
+
+
+def _on_one_line(markup: str) -> str:
+    return markup.replace("\t", " ").replace("\n", "&#10;" if "<pre" in markup else " ")
 
 
 def _typed_in_receipt(receipt: str) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 
+from checker.lms.delivery import Parcel
 from checker.lms.directory import Directory
 from checker.lms.student import Student
-from checker.lms.systems.base import Download, Label, Lms, Parcel
+from checker.lms.systems.base import Download, Label, Lms
 from checker.lms.texts import page_text, written_time
 from checker.tables import Table
 
@@ -14,7 +15,7 @@ OWN_COLUMN = re.compile(r"OrgDefinedId|End-of-Line Indicator|.* Grade <\w+.*>", 
 
 
 class Brightspace(Lms):
-    name = "brightspace"
+    title = "Brightspace"
     # The numbers are Brightspace's own, for the user and the assignment. No export of the class has them.
     upload_name = re.compile(
         r"(?P<folder>(?P<user>\d+)(?:-\d+|(?= - .+ - .*\d{4} \d)) ?- (?P<name>.+?)"

@@ -2,10 +2,13 @@
 
 import re
 
+from checker.lms.delivery import Parcel, zipped
 from checker.lms.directory import Directory
+from checker.lms.quiz import Pool
 from checker.lms.student import Student
-from checker.lms.systems.base import Download, Label, Lms, Parcel
+from checker.lms.systems.base import Download, Label, Lms
 from checker.lms.texts import page_text
+from checker.storage import digest
 from checker.tables import Table
 from checker.tables.sheet import Row
 
@@ -14,7 +17,7 @@ KEPT_CELLS = {"EX": "excused in the gradebook", "N/A": "not assigned this work i
 
 
 class Canvas(Lms):
-    name = "canvas"
+    title = "Canvas"
     # A name keeps its letters and marks, in any script. In a quiz's download the user's id is joined to it.
     upload_name = re.compile(
         r"(?P<name>(?:[\w-]|[^\x00-\x7f])*?)(?:(?P<joined>\d{1,30})_question_\d+_(?=\d{3})|"
@@ -24,6 +27,11 @@ class Canvas(Lms):
     feedback_steps = (
         "On the assignment's page, choose Re-Upload Submissions and upload {out}. Canvas gives each page the "
         "name of the student's own file, so tell them to save it with the ending .html."
+    )
+    quiz_suffix = ".zip"
+    quiz_steps = (
+        "Under Settings, choose Import Course Content, then QTI .zip file, and upload {out}. It makes a quiz "
+        "that draws one question from each pool."
     )
 
     def label(self, name: re.Match[str], download: Download) -> Label | None:
@@ -76,6 +84,16 @@ class Canvas(Lms):
             f"student_{sent['user']}_{sent['upload']}_{parcel.name}"
             if sent and sent["user"] and sent["upload"]
             else ""
+        )
+
+    def quiz(self, pools: list[Pool]) -> bytes:
+        """QTI 1.2, laid out as Canvas exports it. An import replaces whatever has the same identifier."""
+        from checker.render.html import render_page
+
+        ident = f"heldout_{digest(repr(pools))[:16]}"
+        templates = {"imsmanifest.xml": "canvas_manifest.xml", f"{ident}/{ident}.xml": "canvas.xml"}
+        return zipped(
+            (name, render_page(f"quiz/{one}", ident=ident, pools=pools)) for name, one in templates.items()
         )
 
 

@@ -2,9 +2,11 @@
 
 import re
 
+from checker.lms.delivery import Parcel
 from checker.lms.directory import Directory
+from checker.lms.quiz import Pool
 from checker.lms.student import Student
-from checker.lms.systems.base import Download, Label, Lms, Parcel
+from checker.lms.systems.base import Download, Label, Lms
 from checker.lms.texts import page_text, written_time
 from checker.tables import Table
 from checker.tables.sheet import Row
@@ -16,7 +18,7 @@ NOT_FOR_POINTS = re.compile(
 
 
 class Moodle(Lms):
-    name = "moodle"
+    title = "Moodle"
     upload_name = re.compile(
         r"(?P<name>.+)_(?P<user>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?"
     )
@@ -24,6 +26,11 @@ class Moodle(Lms):
     feedback_steps = (
         "In the assignment, turn on the feedback type Feedback files. Then choose Upload multiple feedback "
         "files in a zip, and upload {out}."
+    )
+    quiz_suffix = ".xml"
+    quiz_steps = (
+        "In the question bank, choose Import, then Moodle XML format, and upload {out}. Each pool becomes a "
+        "category, from which a quiz can take a random question."
     )
 
     def label(self, name: re.Match[str], download: Download) -> Label:
@@ -70,6 +77,11 @@ class Moodle(Lms):
         sent = self.upload_name.fullmatch(parcel.source)
         user = sent["user"] if sent else parcel.student.moodle_id
         return f"Participant_{user}_assignsubmission_file_/{parcel.name}" if user.isdecimal() else ""
+
+    def quiz(self, pools: list[Pool]) -> bytes:
+        from checker.render.html import render_page
+
+        return render_page("quiz/moodle.xml", pools=pools).encode()
 
 
 def _may_be(student: Student, name: str, roster: Directory) -> bool:

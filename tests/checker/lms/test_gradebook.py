@@ -5,7 +5,10 @@ import openpyxl
 import pytest
 
 from checker.cli import run
-from checker.lms.roster import Student, save_roster
+from checker.errors import InputError
+from checker.lms.gradebook import Feedback, fill_gradebook
+from checker.lms.roster import save_roster
+from checker.lms.student import Student
 
 GRADES = "student,name,3,total,out_of,pending,note\ns001,,7.5,7.5,10,0,\ns002,,4,,10,1,\ns009,,1,1,10,0,\n"
 # Each download has {} where the mark of s001 goes.
@@ -23,6 +26,11 @@ MOODLE = (
     '"First name",Surname,"Email address","Assignment: Week 10 (Real)"\nStudent,001,s001@example.edu,{}\n'
 )
 WORKSHEET = 'Identifier;"Email address";Grade;"Maximum Grade"\r"Participant 71";s001@example.edu;{};15,00\r'
+BRIGHTSPACE = (
+    "OrgDefinedId,Username,Week 10 Points Grade <Numeric MaxPoints:40 Weight:5 Category:Labs CategoryWeight:20>,"
+    "Week 10 Scheme Symbol,Lab Points Grade <PassFail MaxPoints:1>,End-of-Line Indicator\r\n#900001,#s001,{},,,#\r\n"
+)
+LOCKED = "Identifier,Email address,Grade,Scale,Grade can be changed\nParticipant 21,s001@example.edu,,{},{}\n"
 
 
 @pytest.fixture
@@ -44,8 +52,10 @@ def export(tmp_path, monkeypatch):
         (CANVAS, "Week 10", "15"),
         (MOODLE, "Week 10", "7.5"),
         (WORKSHEET, "Grade", "11,25"),
+        (BRIGHTSPACE, "Week 10", "30"),
+        (BRIGHTSPACE.replace("OrgDefinedId,", "").replace("#900001,", ""), "Week 10", "30"),
     ],
-    ids=["Blackboard", "Canvas", "Moodle", "worksheet"],
+    ids=["Blackboard", "Canvas", "Moodle", "worksheet", "Brightspace", "Brightspace by username"],
 )
 @pytest.mark.parametrize(
     ("start", "encoding"),
@@ -74,6 +84,29 @@ def test_the_roster_links_ids_and_short_rows_are_lengthened(export, tmp_path):
     assert (tmp_path / "upload.csv").read_bytes() == b"ID number,Other,Week 10\n41,,7.5\n"
 
 
+def test_a_locked_grade_is_left_and_listed(export, tmp_path, capsys):
+    assert export(download := LOCKED.format("", "No").encode(), "Grade") == 0
+    assert (tmp_path / "upload.csv").read_bytes() == download
+    printed = capsys.readouterr().out
+    assert "for 0 students" in printed
+    assert "(the grade is locked or overridden in Moodle): s001" in printed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_feedback_goes_only_beside_a_grade_and_stays_text(export, tmp_path, encoding):
+    download = "Username,Feedback to Learner,Week 10,Other\ns002,é,,\ns001,{},{},1\ns009,{},{},\n"
+    (path := tmp_path / "download").write_bytes(download.format('"two\nlines"', "", "", "").encode(encoding))
+    texts = {"s001": '=1+1\n"x" <b>→', "s002": "Pending", "s009": "Good"}
+    done = fill_gradebook(
+        tmp_path, path, "Week 10", tmp_path / "upload.csv", Feedback("feedback to learner", texts)
+    )
+    filled = download.format('"\'=1+1 ""x"" &lt;b&gt;→"', "7.5", '"Good"', "1")
+    assert (tmp_path / "upload.csv").read_bytes() == filled.encode(encoding, errors="xmlcharrefreplace")
+    assert done.feedback_replaced == ["s001"]
+    with pytest.raises(InputError, match="not a column for feedback"):
+        fill_gradebook(tmp_path, path, "Week 10", tmp_path / "upload.csv", Feedback("Other", texts))
+
+
 def test_a_workbook(export, tmp_path):
     book = openpyxl.Workbook()
     rows = [("Username", "Week 10", "Double"), ("s001", "-", "=B2*2"), ("s002", "-", "=B3*2")]
@@ -93,6 +126,13 @@ def test_a_workbook(export, tmp_path):
         (CANVAS, {"column": "Week 1"}, "The nearest: 'Week 10'"),
         (CANVAS, {"column": "Final Score"}, "not a column that takes points"),
         (CANVAS, {"column": "ID"}, "not a column that takes points"),
+        (LOCKED.format('"Fail\nPass"', "Yes"), {"column": "Grade"}, "uses a scale"),
+        (LOCKED.format("", "Yes"), {"column": "Scale"}, "only 'Grade'"),
+        (BLACKBOARD.replace("Score", "Percentage"), {}, "Primary Display is Score"),
+        (BLACKBOARD.replace("Score", "Letter"), {}, "shows it as Letter"),
+        (BLACKBOARD.replace("50", "up to 50"), {}, "calculates it"),
+        (BRIGHTSPACE, {"column": "Lab"}, "numeric item"),
+        (BRIGHTSPACE, {"column": "Week 10 Scheme Symbol"}, "numeric item"),
         ("Username,Week 10 (1),Week 10 (2)\ns001,,\n", {}, "Give the whole header"),
         ("Username,Week 10\nt001,\n", {}, "No student"),
     ],

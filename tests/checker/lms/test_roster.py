@@ -2,7 +2,8 @@ import openpyxl
 import pytest
 
 from checker.errors import InputError
-from checker.lms.roster import Student, load_roster, read_roster, save_roster
+from checker.lms.roster import load_roster, read_roster, save_roster
+from checker.lms.student import Student
 
 
 def read(folder, text, encoding="utf-8"):
@@ -42,6 +43,21 @@ def test_moodle_export_and_worksheet(tmp_path):
     assert read(tmp_path, worksheet) == [
         Student("a@example.edu", "Student 001", email="a@example.edu", moodle_id="71")
     ]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "student"),
+    [
+        ("OrgDefinedId,Username", "#900001,#s001", Student("s001", "Student One", "s001", "900001")),
+        ("OrgDefinedId,Username", "#900001,#", Student("900001", "Student One", number="900001")),
+        ("OrgDefinedId", "#900001", Student("900001", "Student One", number="900001")),
+        ("Username", "#s001", Student("s001", "Student One", "s001")),
+    ],
+)
+def test_brightspace(tmp_path, columns, cells, student):
+    assert read(
+        tmp_path, f"{columns},Last Name,First Name,End-of-Line Indicator\n{cells},One,Student,#\n"
+    ) == [student]
 
 
 def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):

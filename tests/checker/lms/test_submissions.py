@@ -7,7 +7,7 @@ import pytest
 
 from checker.errors import InputError
 from checker.lms import unpacking
-from checker.lms.roster import Student
+from checker.lms.student import Student
 from checker.lms.submissions import open_submissions
 
 ROSTER = [Student(f"s00{n}", f"Student 00{n}") for n in (1, 2, 3)]
