@@ -141,7 +141,7 @@ def change_over_deals(rng: Generator) -> Calculation:
     return Calculation(
         "A model is scored with and without one more term. The rows were dealt into folds three times.",
         pd.DataFrame({"RMSE": scored, "without the term": smaller / 100, "with the term": larger / 100}),
-        "From all the evidence, by how much does adding the term change the RMSE on new rows? A fall is negative.",
+        "On average, by how much does adding the term change the RMSE on new rows? A fall is negative.",
         changes[1:].mean(),
         {"sign-reversed": -changes[1:].mean(), "first-repeat-only": changes[1], "no-holdout": changes[0]},
         decimals=3,

@@ -68,7 +68,7 @@ def handout(variants: Path, out: Path) -> int:
 )
 @out_option
 def gradebook(results_dir: Path, download: Path, column: str, feedback_column: str | None, out: Path) -> int:
-    """Fill one column of a Blackboard, Brightspace, Canvas or Moodle gradebook.
+    """Fill one column of your LMS's gradebook.
 
     RESULTS_DIR is the folder that `check grade` wrote, and GRADEBOOK is the file that you downloaded.
     The copy differs from it only in that column. Marks that you have typed since grading are included.
@@ -108,7 +108,7 @@ def gradebook(results_dir: Path, download: Path, column: str, feedback_column: s
 )
 @out_option
 def feedback(results_dir: Path, lms: str, out: Path) -> int:
-    """Pack the students' pages for your LMS, or for a mail merge where it takes none.
+    """Pack the students' pages for your LMS or a mail merge.
 
     RESULTS_DIR is the folder that `check grade` wrote.
     """

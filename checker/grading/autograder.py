@@ -62,7 +62,8 @@ def _variant(root: Path, students: list[Student], owners: list[str]) -> tuple[Pa
     """The folder of the student's own variant, or what they are to be told in its place."""
     if not students:
         return None, ""
-    directory, found = Directory(students), []
+    directory = Directory(students)
+    found: list[Student] = []
     users = json.loads((root / "submission_metadata.json").read_bytes()).get("users") or []
     for user in users:
         email = user.get("email") or ""
