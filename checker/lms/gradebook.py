@@ -187,7 +187,8 @@ def _rows_for(student: Student, gradebook: Directory) -> set[Student]:
     """Compare like with like where the roster allows it. A bare id may be an identifier of any kind."""
     kinds = [kind for kind in IDENTIFIERS if kind != "id" and getattr(student, kind)]
     for kind in kinds:
-        if len(fits := gradebook.having(getattr(student, kind), kind)) == 1:
+        fits = gradebook.having(getattr(student, kind), kind)
+        if len(fits) == 1 and not any(lms.doubts(kind, student, row) for lms in SYSTEMS for row in fits):
             return fits
     # An LMS's own numbers could equal another student's number by chance.
     if student.id in (student.canvas_id, student.moodle_id):

@@ -17,11 +17,18 @@ BLOCKS = {"br", "div", "p", "li", "tr", "td", "pre", "h1", "h2", "h3", "h4"}
 def written_time(text: str) -> datetime | None:
     found = TIME.search(unicodedata.normalize("NFKC", text).lower())
     if not found:
-        return None
+        return _iso_time(text)
     hour = int(found["hour"]) % 12 + 12 * (found["half"] == "p") if found["half"] else int(found["hour"])
     day = int(found["day"] or found["late_day"] or 0)
     try:
         return datetime(int(found["year"]), MONTHS.index(found["month"]) + 1, day, hour, int(found["minute"]))
+    except ValueError:
+        return None
+
+
+def _iso_time(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text.replace("_", ":")).replace(tzinfo=None) if " " in text else None
     except ValueError:
         return None
 

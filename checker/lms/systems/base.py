@@ -82,6 +82,10 @@ class Lms(ABC):
     def points_possible(self, table: Table, column: int) -> str:
         """As the gradebook writes them, or "" if it does not."""
 
+    def doubts(self, kind: str, graded: Student, listed: Student) -> bool:
+        """Whether two who share an identifier of this kind may yet be different people."""
+        return False
+
     def why_kept(self, table: Table, row: Row, column: int) -> str:
         """Why a cell must stay as it is, or ""."""
         return ""

@@ -18,8 +18,8 @@ class Brightspace(Lms):
     title = "Brightspace"
     # The numbers are Brightspace's own, for the user and the assignment. No export of the class has them.
     upload_name = re.compile(
-        r"(?P<folder>(?P<user>\d+)(?:-\d+|(?= - .+ - .*\d{4} \d)) ?- (?P<name>.+?)"
-        r"(?: - (?P<time>[^-]*\d{4}[^-]*?))?)(?:(?(time) - |$)(?P<file>.*))?"
+        r"(?P<folder>(?P<user>\d+)(?:-\d+)? ?- (?P<name>.+?) - (?P<time>(?=(?:(?! - ).)*\b20\d\d\b).+?\d.*?))"
+        r"(?: - (?P<file>.+))?"
     )
     index_name = re.compile(r"index\.html?", re.IGNORECASE)
     decoration = r" (Points|Text) Grade( <.*>)?$"
@@ -27,11 +27,11 @@ class Brightspace(Lms):
 
     def label(self, name: re.Match[str], download: Download) -> Label:
         person, roster = name["name"], download.roster
-        fits = {Student(name["user"], person)}
+        fits = {Student(f"d2l-{name['user']}", person)}  # So that it is never taken for a student number.
         if roster:
             fits = roster.named(person) or roster.identified_in(person)
         # Folders whose dates cannot be read make one attempt, so that none is passed over by a guess.
-        sent_at = written_time(name["time"] or "")
+        sent_at = written_time(name["time"])
         return Label(fits, name["file"] or "", sent_at=sent_at, account=name["user"])
 
     def typed_in_index(self, page: str, students: Directory) -> dict[Student, str]:
@@ -51,13 +51,11 @@ class Brightspace(Lms):
         return {student: "\n".join(dict.fromkeys(lines)) for student, lines in typed.items()}
 
     def identifiers(self, found: dict[str, str], table: Table) -> dict[str, str]:
-        if any(text.startswith("#") for text in found.values()) and _is_own(table):
-            return {field: text.removeprefix("#") for field, text in found.items()}
-        return found
+        return found | {field: found[field].removeprefix("#") for field in ("username", "number")}
 
     def refusal(self, table: Table, column: int) -> str:
         header = table.header.cells[column]
-        is_refused = _is_own(table) and not POINTS.search(header)
+        is_refused = any(map(OWN_COLUMN.fullmatch, table.header.cells)) and not POINTS.search(header)
         return "Only the Points Grade of a numeric item does." if is_refused else ""
 
     def points_possible(self, table: Table, column: int) -> str:
@@ -66,7 +64,3 @@ class Brightspace(Lms):
     def feedback_name(self, parcel: Parcel) -> str:
         sent = self.upload_name.fullmatch(parcel.source)
         return f"{sent['folder']}/{parcel.name}" if sent else ""
-
-
-def _is_own(table: Table) -> bool:
-    return any(map(OWN_COLUMN.fullmatch, table.header.cells))

@@ -67,7 +67,7 @@ class Canvas(Lms):
         )
 
     def refusal(self, table: Table, column: int) -> str:
-        return "Canvas calculates it." if self.points_possible(table, column) == "(read only)" else ""
+        return "Canvas calculates it." if self.points_possible(table, column).startswith("(") else ""
 
     def points_possible(self, table: Table, column: int) -> str:
         return next(

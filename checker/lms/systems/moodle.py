@@ -68,6 +68,9 @@ class Moodle(Lms):
     def points_possible(self, table: Table, column: int) -> str:
         return _cell(table, table.rows[0], "Maximum grade") if table.rows else ""
 
+    def doubts(self, kind: str, graded: Student, listed: Student) -> bool:
+        return kind == "moodle_id" and bool(graded.name) and not _may_be(listed, graded.name, Directory([listed]))
+
     def why_kept(self, table: Table, row: Row, column: int) -> str:
         is_locked = _cell(table, row, "Grade can be changed").lower() == "no"
         return "the grade is locked or overridden in Moodle" if is_locked else ""

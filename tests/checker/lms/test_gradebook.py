@@ -84,6 +84,13 @@ def test_the_roster_links_ids_and_short_rows_are_lengthened(export, tmp_path):
     assert (tmp_path / "upload.csv").read_bytes() == b"ID number,Other,Week 10\n41,,7.5\n"
 
 
+@pytest.mark.parametrize(("name", "status"), [("Student One", 0), ("Group B", 2)])
+def test_a_groups_number_is_not_a_participants(export, tmp_path, name, status):
+    save_roster(tmp_path, [Student("21", name, moodle_id="21")])
+    (tmp_path / "grades.csv").write_text(GRADES.replace("s001", "21"))
+    assert export(b"Identifier,Full name,Grade\nParticipant 21,Student One,\n", "Grade") == status
+
+
 def test_a_locked_grade_is_left_and_listed(export, tmp_path, capsys):
     assert export(download := LOCKED.format("", "No").encode(), "Grade") == 0
     assert (tmp_path / "upload.csv").read_bytes() == download
