@@ -69,7 +69,11 @@ class Moodle(Lms):
         return _cell(table, table.rows[0], "Maximum grade") if table.rows else ""
 
     def doubts(self, kind: str, graded: Student, listed: Student) -> bool:
-        return kind == "moodle_id" and bool(graded.name) and not _may_be(listed, graded.name, Directory([listed]))
+        return (
+            kind == "moodle_id"
+            and bool(graded.name)
+            and not _may_be(listed, graded.name, Directory([listed]))
+        )
 
     def why_kept(self, table: Table, row: Row, column: int) -> str:
         is_locked = _cell(table, row, "Grade can be changed").lower() == "no"

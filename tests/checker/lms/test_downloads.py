@@ -172,7 +172,12 @@ def test_brightspace_is_never_guessed_at(sort_out):
 
 def test_without_a_roster_only_brightspaces_own_names_are_its(sort_out):
     names = ["5001-7002 - Student One - 2026-03-09 1414/a.py", "2026-001 - work.py", "2026-002 - work.py"]
-    assert sort_out(dict.fromkeys(names, "a")).keys() == {"d2l-5001", "2026-001 - work", "2026-002 - work", None}
+    assert sort_out(dict.fromkeys(names, "a")).keys() == {
+        "d2l-5001",
+        "2026-001 - work",
+        "2026-002 - work",
+        None,
+    }
 
 
 @pytest.mark.parametrize("name", ["s001.py", "900001.py"])
@@ -182,7 +187,13 @@ def test_the_hash_is_no_part_of_a_brightspace_id(sort_out, name):
 
 @pytest.mark.parametrize(
     "text",
-    ["Mar 9, 2026 214 PM", "9 March 2026 1414", "2026-03-09 1414", "March 9, 2026 2_14\u202fp.m.", "Mon, 9 March 2026, 14:14"],
+    [
+        "Mar 9, 2026 214 PM",
+        "9 March 2026 1414",
+        "2026-03-09 1414",
+        "March 9, 2026 2_14\u202fp.m.",
+        "Mon, 9 March 2026, 14:14",
+    ],
 )
 def test_written_times(text):
     assert written_time(text) == datetime(2026, 3, 9, 14, 14)
