@@ -92,7 +92,7 @@ class R(Language):
         return failure.message or failure.kind
 
     def hint(self, failure: Failure, source: Source) -> str:
-        return hint_for(failure)
+        return hint_for(failure, source.text)
 
     def missing_name(self, failure: Failure) -> str | None:
         missing = re.search(

@@ -86,11 +86,6 @@ LINE_HINTS = [
         "A formula takes a name as it is written, and not the column's name that it holds. Build it from text: "
         "`reformulate(predictors, response = outcome)`.",
     ),
-    (
-        "(is of|has) length zero|replacement has 0 rows|differing number of rows|NULL|supply both|not numeric",
-        r"\$(outcome|exposure|predictor|term|time|group|response|name)\b",
-        "`$` does not look inside a variable. When a column's name is in one, write `data[[outcome]]`.",
-    ),
 ]
 # A pattern in "Kind: message", and the hint.
 HINTS = [
@@ -259,12 +254,27 @@ HINTS = [
 ]
 
 
-def hint_for(failure: Failure) -> str:
+DOLLAR = re.compile(r"(?m)^[^#\n]*?\b(data|train|test)\$(outcome|exposure|predictor|term|time|group)\b")
+
+
+def hint_for(failure: Failure, code: str) -> str:
     said = f"{failure.kind}: {failure.message}"
     line = re.sub(r"\s#.*", "", failure.places[-1].code) if failure.places else ""
-    if failure.kind == "Error" and line.startswith("source(") and "cannot open" in said:
+    if line.startswith("source(") and "cannot open" in said:
         return "Check that file's name, keep it in the same folder as this one, and hand both in."
-    rules = [*PYTHON_HABITS, *LINE_HINTS, *((error, "", hint) for error, hint in HINTS)]
+    rules = [*PYTHON_HABITS, *LINE_HINTS, *_dollar_hint(code), *((error, "", hint) for error, hint in HINTS)]
     return next(
         (hint for error, cause, hint in rules if re.search(error, said) and re.search(cause, line)), ""
     )
+
+
+def _dollar_hint(code: str) -> list[tuple[str, str, str]]:
+    """`data$outcome` is NULL without a word, so the error comes lines later and can be almost any."""
+    found = DOLLAR.search(code)
+    if not found or re.search(rf"\${found[2]} *(<-|=[^=])|[(,] *{found[2]} *=[^=]", code):
+        return []
+    hint = (
+        f"`{found[1]}${found[2]}` is empty, since `$` does not look inside a variable. When a column's name is in "
+        f"one, write `{found[1]}[[{found[2]}]]`."
+    )
+    return [("^Error: (?!object '.*' not found|could not find)", "", hint)]
