@@ -91,7 +91,7 @@ def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
     data, (y, x) = draw.table(20, 1)
     train, test = data[:12], data[12:].reset_index(drop=True)
-    yield Case("one line, 12 rows", train=train, test=test, formulas={"line": f"{y} ~ {x}"})
+    yield Case("one line, 12 rows", train=train, test=test, formulas={"simple": f"{y} ~ {x}"})
 
     data, (y, x, z, kind) = draw.table(90, 2, text=True, scrambled=True)
     formulas = {

@@ -102,7 +102,7 @@ def study_habits(data: Frame) -> Case:
 def cases(seed: int) -> Iterator[Case]:
     draw = Draw(seed)
     data, (y, x) = draw.table(21, 1)
-    yield Case("21 rows", data=data, formulas={"line": f"{y} ~ {x}"}, fold=draw.folds(21, 3))
+    yield Case("21 rows", data=data, formulas={"simple": f"{y} ~ {x}"}, fold=draw.folds(21, 3))
 
     data, (y, x, z, kind) = draw.table(75, 2, text=True, scrambled=True)
     formulas = {

@@ -70,7 +70,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield Case(CHAPTER, data=chapter[["x", "y"]], formulas=formulas, fold=chapter["fold"].to_numpy(copy=True))
 
     data, (y, x) = draw.table(12, 1)
-    yield Case("12 rows", data=data, formulas={"line": f"{y} ~ {x}"}, fold=draw.folds(12, 3))
+    yield Case("12 rows", data=data, formulas={"simple": f"{y} ~ {x}"}, fold=draw.folds(12, 3))
 
     data, (y, x, z, kind) = draw.table(90, 2, text=True, scrambled=True)
     formulas = {"mixed": f"{y} ~ {kind} + {x}", "bare": f"{y} ~ {z}", "crossed": f"{y} ~ {x} * {z}"}

@@ -62,7 +62,7 @@ def line_curve_and_clutter(draw: Draw) -> Case:
     columns = {y: (20 + 6 * np.tanh(values - 2.2) + draw.rnorm(54, sd=0.7)).round(3), x: values}
     data = draw.frame(columns | dict(zip(noise, draw.predictors(54, 6).T, strict=True)))
     curve = f"{y} ~ {x} + I({x}**2)"
-    formulas = {"curve": curve, "clutter": " + ".join([curve, *noise]), "line": f"{y} ~ {x}"}
+    formulas = {"curve": curve, "clutter": " + ".join([curve, *noise]), "straight": f"{y} ~ {x}"}
     return Case(BANDS, data=data, formulas=formulas, fold=values.argsort().argsort() // 18)
 
 
