@@ -98,7 +98,9 @@ def files_in(folder: Path) -> list[Path]:
 def judged_with(assignment: Assignment) -> dict[str, str]:
     installed = {library.name for entry in sys.path for library in Path(entry).glob("*.dist-info")}
     settings, folder = assignment.settings, assignment.pack.folder
-    content = [path for path in files_in(folder) if path.suffix == ".py" or path.parent == folder]
+    content = [
+        path for path in files_in(folder) if path.suffix == ".py" or path.parent in (folder, folder / "data")
+    ]
     return {
         "Heldout": _contents(own_files()),
         "the libraries": digest(sys.version, sorted(installed)),

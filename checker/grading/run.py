@@ -138,7 +138,9 @@ def _take_in(
             raise InputError(f"The points file gives an extension to {name!r}, who is not on the roster.")
     with open_submissions(submissions, roster, roster_file) as intake:
         students = whole_class(intake, [] if roster else known)
-        arrivals = take_in(intake, str(submissions.resolve()), earlier.arrivals if earlier else {}, records)
+        arrivals = take_in(
+            intake, records.remember(submissions)[0], earlier.arrivals if earlier else {}, records
+        )
     run = Run(
         assignment.exercises,
         arrivals,

@@ -35,7 +35,7 @@ def open_ledger(records: Records, run: Run) -> Ledger:
     """A folder of version 1 has none, so its grades are noted before anything can change them."""
     if not (ledger := load_ledger(records)):
         ledger = Ledger(judged_with=run.judged_with)
-        if run.finished and (records.results / RESULTS).exists():
+        if run.finished and not run.judged_with:
             ledger.update(list(map(standing_of, tally_class(run, records, load_marks(records)))), run)
         save_ledger(records, ledger)
     return ledger
