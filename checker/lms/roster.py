@@ -1,6 +1,7 @@
 """Who is in the class, from a list of ids or a download from an LMS."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -85,7 +86,7 @@ def students_in(table: Table) -> list[tuple[Row, Student]]:
 def rows_by_id(path: Path) -> dict[str, dict[str, str]]:
     """All that a roster says of each student, by the columns' names in lower case."""
     table = read_table(path, PEOPLE_COLUMNS, bare_list="id")
-    names = [name.lower() for name in table.header.cells]
+    names = [unicodedata.normalize("NFKC", name).lower() for name in table.header.cells]
     return {student.id: dict(zip(names, row.cells, strict=False)) for row, student in students_in(table)}
 
 

@@ -42,10 +42,13 @@ class Moodle(Lms):
             fits = numbered or roster.named(person) or roster.identified_in(person)
             note = "" if fits else "It may be a group's work: copy it once for each member."
         row = next((download.rows.get(one.id, {}) for one in fits if one.moodle_id == user), {})
+        modified = row.get("last modified (submission)", "")
+        if any(map(str.isdigit, modified)) and not written_time(modified):
+            note = f"The time of submission in the worksheet, {modified!r}, cannot be read."
         return Label(
             fits,
             name["file"] or "",
-            sent_at=written_time(row.get("last modified (submission)", "")),
+            sent_at=written_time(modified),
             marked_late="late" in row.get("status", "").split(),
             account=user,
             note=note,
@@ -66,7 +69,8 @@ class Moodle(Lms):
         )
 
     def points_possible(self, table: Table, column: int) -> str:
-        return _cell(table, table.rows[0], "Maximum grade") if table.rows else ""
+        stated = (_cell(table, row, "Maximum grade") for row in table.rows)
+        return next((text for text in stated if text[:1].isdigit()), "")
 
     def doubts(self, kind: str, graded: Student, listed: Student) -> bool:
         return (
