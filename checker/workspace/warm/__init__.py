@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from checker.errors import InputError
+
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
     from pathlib import Path
@@ -32,8 +34,13 @@ def call(function: Callable[..., T], *arguments: object, cold: Callable[[], T] |
     """
     paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     if os.environ.get("HELDOUT_WARM") != "0" and not kept and all(map(os.path.isabs, paths)):
-        with contextlib.suppress(Exception):  # Whatever the trouble, a cold call is still right.
+        try:
             result: T = _call_warm(function, arguments)
+        except Exception:  # Whatever the trouble, a cold call is still right.
+            pass
+        else:
+            if isinstance(result, InputError):
+                raise result
             return result
     return cold() if cold else function(*arguments)
 
@@ -71,6 +78,8 @@ def _converse(connection: "Connection[Any, Any]", request: object) -> Any:
                     return result
                 case ("retired",):
                     raise Retired
+                case ("busy",):
+                    break
     raise TimeoutError
 
 

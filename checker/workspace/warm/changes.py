@@ -9,10 +9,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from checker.languages.documents import Source
 from checker.languages.program import Program
 from checker.runner.launch import Launcher
 from checker.runner.sandboxes import OWN_PACKAGES
-from checker.runner.starting import Starter
+from checker.runner.starting import Confinement, Starter, Worker, WorkerFault
 from checker.worker import ROOT
 
 MAX_FILES = 5_000  # Of a pack, whose folder may hold anything besides.
@@ -36,6 +37,15 @@ class KeptLauncher(Launcher):
             for path in [*program.installation(), *program.settings_files()]:
                 self.watch_libraries(path)
         return super().starter(program)
+
+    @contextlib.contextmanager
+    def worker(self, source: Source, confinement: Confinement | None = None) -> Iterator[Worker]:
+        with contextlib.ExitStack() as stack:
+            try:
+                worker = stack.enter_context(super().worker(source, confinement))
+            except (OSError, ValueError, WorkerFault):
+                sys.exit()  # Past every handler, and before anything is said, so that the caller checks cold.
+            yield worker
 
     def watch_code(self, folder: Path) -> None:
         if folder not in self.watched:

@@ -10,6 +10,7 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Connection, Listener
 from typing import Any, NoReturn
 
+from checker.errors import InputError
 from checker.workspace import warm
 from checker.workspace.warm.caller import Caller
 from checker.workspace.warm.tickets import listen, ticket_path
@@ -37,7 +38,9 @@ class Server:
                 if self.busy.acquire(timeout=PULSE_SECONDS):
                     self.callers.put(connection)
                 else:
-                    connection.close()
+                    with connection:
+                        connection.recv_bytes()
+                        connection.send(("busy",))
 
     def serve(self) -> None:
         threading.Thread(target=self.admit, daemon=True).start()
@@ -72,7 +75,10 @@ class Server:
         done = threading.Event()
         (pulsing := threading.Thread(target=pulse, daemon=True)).start()
         with caller.taken_on(send):
-            result = function(*arguments)
+            try:
+                result = function(*arguments)
+            except InputError as error:
+                result = error
         done.set()
         pulsing.join()
         send("result", result)

@@ -8,6 +8,7 @@ import tempfile
 import zlib
 from multiprocessing import connection
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 ANSWER_SECONDS = 2
@@ -36,7 +37,8 @@ def listen() -> tuple[connection.Listener, str]:
     address = rf"\\.\pipe\heldout-{name}" if sys.platform == "win32" else str(path.with_name(name))
     listener = connection.Listener(address, backlog=8, authkey=password)
     ticket = json.dumps([address, password.hex(), os.getpid()])
-    (draft := path.with_name(f"{name}.new")).write_text(ticket, encoding="utf-8")
+    (draft := path.with_name(f"{name}.new")).touch(0o600)
+    draft.write_text(ticket, encoding="utf-8")
     draft.replace(path)
     return listener, ticket
 
@@ -45,9 +47,13 @@ def connect(ticket: str) -> "connection.Connection[Any, Any]":
     """Each side proves that it has the password before anything is unpickled."""
     address, password, _ = json.loads(ticket)
     channel: Any = connection.Client(address)
-    if not channel.poll(ANSWER_SECONDS):  # Given the password, `Client` would wait for ever.
-        channel.close()
-        raise TimeoutError
-    connection.answer_challenge(channel, bytes.fromhex(password))
-    connection.deliver_challenge(channel, bytes.fromhex(password))
+
+    def receive(limit: int) -> Any:
+        if not channel.poll(ANSWER_SECONDS):  # Given the password, `Client` would wait for ever.
+            raise TimeoutError
+        return channel.recv_bytes(limit)
+
+    impatient: Any = SimpleNamespace(send_bytes=channel.send_bytes, recv_bytes=receive)
+    connection.answer_challenge(impatient, bytes.fromhex(password))
+    connection.deliver_challenge(impatient, bytes.fromhex(password))
     return channel  # type: ignore[no-any-return]
