@@ -54,21 +54,25 @@ class ExerciseTest(pytest.Item):
         self.workspace, self.task = workspace, task
 
     def runtest(self) -> None:
+        from checker.workspace import warm
+        from checker.workspace.verdicts import verdict
+
+        asked = (self.path, self.task.number)
+        status, headline, text = warm.call(verdict, *asked, cold=lambda: verdict(*asked, self.cold_checker()))
+        if status == "checker_fault":
+            self.session.stash[NOT_JUDGED] = True
+            pytest.skip(text)
+        if status != "passed":
+            # pytest's summary line shows only the start of a message.
+            pytest.fail(f"{headline}\n\n{text}", pytrace=False)
+
+    def cold_checker(self) -> "WorkspaceChecker":
         from checker.workspace.checking import WorkspaceChecker
 
         checkers, root = self.session.stash.setdefault(CHECKERS, {}), self.workspace.root
         if root not in checkers:
             checkers[root] = WorkspaceChecker(self.workspace, [self.path])
-        from checker.render.terminal import as_text
-        from checker.workspace.screens import seen_from_here
-
-        report = seen_from_here(checkers[root].check(self.task, self.path, follow=False))
-        if report.status == "checker_fault":
-            self.session.stash[NOT_JUDGED] = True
-            pytest.skip(as_text(report))
-        if report.status != "passed":
-            # pytest's summary line shows only the start of a message.
-            pytest.fail(f"{report.finding.headline}\n\n{as_text(report)}", pytrace=False)
+        return checkers[root]
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return (

@@ -3,16 +3,12 @@
 This module is light, so that a command can start a worker before it imports anything else.
 """
 
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Self
 
 from checker.languages.documents import Source
 from checker.languages.program import Program
-from checker.languages.python.program import PythonProgram
 from checker.runner.sandboxes import Sandbox
-from checker.runner.sandboxes.landlock import Landlock
 from checker.runner.sandboxes.unconfined import Unconfined
 from checker.runner.starting import Confinement, Libraries, Starter, Worker
 
@@ -54,13 +50,3 @@ class Launcher:
 def libraries_of(source: Source) -> Libraries:
     helpers = source.job_fields.get("helpers") or {}
     return tuple(source.language.program.libraries("\n".join([source.text, *map(str, helpers.values())])))
-
-
-def libraries_for(path: Path) -> list[str]:
-    return []
-
-
-def launch(libraries: Iterable[str] = (), *, reused: bool = True, private: bool = False) -> Launcher:
-    launcher = Launcher(Landlock() if private else Unconfined(), reused=reused)
-    launcher.starter(PythonProgram()).warm_up(tuple(libraries))
-    return launcher
