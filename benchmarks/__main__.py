@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks import commands, exercises, graders, peers, validation, variants
 
-PARTS = ["peers", "class", "validation", "variants", "exercises", "commands"]
+PARTS = ["check", "check-r", "class", "class-r", "peers", "validation", "variants", "exercises", "commands"]
 
 
 def describe_machine() -> str:
@@ -30,10 +30,22 @@ def describe_machine() -> str:
 
 def run_part(part: str, scratch: Path, cache: Path, quick: bool) -> None:
     match part:
-        case "peers":
-            peers.one_student(graders.set_up(scratch, cache), quick)
+        case "check":
+            peers.one_student(
+                graders.python_peer("check50", scratch, cache), scratch, quick, goal=3, first_goal=1
+            )
+        case "check-r":
+            peers.one_student(graders.testthat(scratch), scratch, quick, goal=2)
         case "class":
-            peers.whole_class(graders.set_up(scratch, cache), scratch, quick)
+            peers.whole_class(
+                graders.python_peer("check50", scratch, cache), scratch, quick, size=300, goal=6
+            )
+        case "class-r":
+            peers.whole_class(graders.testthat(scratch), scratch, quick, size=100, goal=2)
+        case "peers":
+            peers.other_peers(
+                [graders.python_peer(name, scratch, cache) for name in graders.PEERS], scratch, quick
+            )
         case "validation":
             validation.main(quick)
         case "variants":

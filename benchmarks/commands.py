@@ -6,9 +6,9 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks.class_grading import write_submissions
 from benchmarks.measuring import CHECK, medians, print_table, target, timed
-from checker.languages.python import listings
+from benchmarks.solutions import IN_PYTHON
+from checker.languages import DEFAULT_LANGUAGE as PYTHON
 from checker.packs.pack import find_pack
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
 
@@ -37,7 +37,7 @@ SLOW = {
 
 def write_class(folder: Path, size: int) -> None:
     """Results and a gradebook to export. Only the number of students matters, so nobody has begun."""
-    write_submissions(folder / f"handed-in-{size}", size)
+    IN_PYTHON.write_class(folder / f"handed-in-{size}", size)
     students = []
     for file in folder.glob(f"handed-in-{size}/*"):
         file.write_text(f"# {file.stem}\n", encoding="utf-8")
@@ -52,7 +52,7 @@ def seconds(line: str, scratch: Path) -> float:
     folder = scratch / "copy"
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(scratch / "work", folder)
-    return timed([CHECK, *shlex.split(line)], folder)
+    return timed([CHECK, *shlex.split(line)], folder, settings={"HELDOUT_WARM": "0"})
 
 
 def main(scratch: Path, quick: bool) -> None:
@@ -60,7 +60,7 @@ def main(scratch: Path, quick: bool) -> None:
     timed([CHECK, "init", "work"], scratch)
     (scratch / "work" / "out").mkdir()
     for task in find_pack().tasks.values():
-        (scratch / "work" / f"{task.stem}.py").write_text(listings.solution(task), encoding="utf-8")
+        (scratch / "work" / f"{task.stem}.py").write_text(PYTHON.solution(task), encoding="utf-8")
     for scale in scales:
         studyhabits(n=200 * scale).to_csv(scratch / f"rows-{200 * scale}.csv", index=False)
         write_class(scratch, 40 * scale)

@@ -14,9 +14,10 @@ from nbformat import v4
 from benchmarks.measuring import print_table, target
 from checker.checking.drawing import draw_case_set
 from checker.checking.submission import check_file
-from checker.languages.python import listings
+from checker.languages import DEFAULT_LANGUAGE as PYTHON
+from checker.languages import read_source
 from checker.packs.pack import Task, find_pack
-from checker.runner.launch import Launcher, launch, libraries_for
+from checker.runner.launch import Launcher
 
 CORPUS = Path(__file__).parents[1] / "tests" / "corpus"
 ROUNDS = 3
@@ -34,18 +35,18 @@ def notebook(task: Task, copies: int) -> str:
     plot = v4.new_output(
         "display_data", {"image/png": base64.b64encode(random.randbytes(PLOT_BYTES)).decode()}
     )
-    starter = v4.reads(listings.starter_notebook(task))
-    cells = [*starter.cells, v4.new_code_cell(listings.solution(task), outputs=[plot])] * copies
+    starter = v4.reads(PYTHON.starter(task, task.load(), notebook=True))
+    cells = [*starter.cells, v4.new_code_cell(PYTHON.solution(task), outputs=[plot])] * copies
     starter.cells = [nbformat.from_dict({**cell, "id": f"cell-{at}"}) for at, cell in enumerate(cells)]
     return v4.writes(starter)
 
 
 def right_files(task: Task, folder: Path) -> dict[str, Path]:
-    solution = listings.solution(task)
+    solution = PYTHON.solution(task)
     texts = {
         "reference.py": solution,
         "notebook.ipynb": notebook(task, 1),
-        "file x10.py": (listings.starter(task) + solution) * 10,
+        "file x10.py": (PYTHON.starter(task, task.load()) + solution) * 10,
         "notebook x10.ipynb": notebook(task, 10),
     }
     folder.mkdir()
@@ -58,7 +59,7 @@ def right_files(task: Task, folder: Path) -> dict[str, Path]:
 def seconds(file: Path, task: Task, launcher: Launcher) -> float:
     case_set = draw_case_set(task)  # Afresh, so that no expected value is left from an earlier run.
     start = time.perf_counter()
-    report = check_file(file, case_set, launcher)
+    report = check_file(file, case_set, launcher, tutor=False)
     taken = time.perf_counter() - start
     if report.status not in (["failed", "error"] if file.name.startswith("wrong") else ["passed"]):
         sys.exit(f"Exercise {task.number}, {file.name}: {report.status_words}. {report.finding.headline}.")
@@ -68,8 +69,9 @@ def seconds(file: Path, task: Task, launcher: Launcher) -> float:
 def measure(task: Task, scratch: Path, launcher: Launcher, quick: bool) -> list[str]:
     right = right_files(task, scratch / task.stem)
     wrong = sorted(CORPUS.glob(f"{task.number:02}/wrong--*.py"))[: 1 if quick else None]
-    with launcher.worker([library for file in [*right.values(), *wrong] for library in libraries_for(file)]):
-        pass  # The launcher now has their libraries.
+    for file in [*right.values(), *wrong]:
+        with launcher.worker(read_source(file)):
+            pass  # The launcher now has its libraries.
     rounds, runs = 1 if quick else ROUNDS, defaultdict(list)
     for turn in range(rounds):  # Every right solution, and a share of the wrong ones.
         for file in [*right.values(), *wrong[turn::rounds]]:
@@ -88,7 +90,7 @@ def measure(task: Task, scratch: Path, launcher: Launcher, quick: bool) -> list[
 
 
 def main(scratch: Path, quick: bool) -> None:
-    with launch() as launcher:
+    with Launcher() as launcher:
         rows = [measure(task, scratch, launcher, quick) for task in find_pack().tasks.values()]
     print_table(
         "Each exercise, with the libraries loaded",
@@ -101,8 +103,8 @@ def main(scratch: Path, quick: bool) -> None:
             "wrong / right, at most 1.5",
         ],
         rows,
-        f"Milliseconds from file to verdict, without the page. Right solutions: medians of {1 if quick else ROUNDS} "
-        "interleaved runs. Each wrong one runs once, between them. The notebook "
+        f"Milliseconds from file to verdict, without the tutor or the page. Right solutions: medians of "
+        f"{1 if quick else ROUNDS} interleaved runs. Each wrong one runs once, between them. The notebook "
         "and the larger files hold the reference: x10 is the starter and the solution, ten times over. The other "
         "solutions are from tests/corpus. The ratio is that of the median wrong solution to the reference, so it "
         "includes any difference in the solutions' own speed.",

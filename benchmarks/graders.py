@@ -1,4 +1,4 @@
-"""Each way of checking exercise 3 from a cold start: Heldout, its peers, and no checker at all."""
+"""Each way of checking exercise 3: Heldout and its peers."""
 
 import json
 import os
@@ -11,21 +11,28 @@ from importlib.metadata import distributions, version
 from pathlib import Path
 
 from benchmarks.measuring import CHECK, timed
+from benchmarks.solutions import IN_PYTHON, IN_R, Solutions
 from checker.checking.drawing import draw_case_set
 from checker.languages.python.program import SETTINGS
+from checker.languages.r.installation import rscript
 from checker.packs.pack import find_pack
 from checker.runner.starting import ONE_THREAD
 
 TESTS = Path(__file__).with_name("exercise_3")
-FILE = "exercise_03.py"
 # The peers get the versions that Heldout has, since importing these is most of everyone's time.
 LIBRARIES = ["numpy", "pandas", "scipy", "statsmodels", "patsy", "formulaic"]
 ALSO_NEEDED = {"otter-grader": ["ipykernel"]}  # It runs even a script in a Jupyter kernel.
+PEERS = {  # The package, its command, what it prints for a right solution, and its status for a wrong one.
+    "check50": ("check50", "check50 --dev .", ":) the seed decides", 1),
+    "okpy": ("okpy", "ok --local --no-update --timeout 60", "4 test cases passed! No cases failed", 0),
+    "otter": ("otter-grader", "otter check exercise_03.py", "All tests passed!", 0),
+}
 
 
 @dataclass(frozen=True)
 class Grader:
     name: str
+    solutions: Solutions
     assignment: Path  # All that a student's folder holds, but for their solution.
     command: list[str | Path]
     passes: str  # What it prints for a right solution,
@@ -33,25 +40,19 @@ class Grader:
     failing_status: int
     settings: dict[str, str] = field(default_factory=dict)
 
-    def folder_with(self, solution: str) -> Path:
-        """A new folder each time, so that nothing is remembered from an earlier run."""
+    def new_folder(self) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.assignment.parent))
-        shutil.copytree(self.assignment, folder, dirs_exist_ok=True)
-        (folder / FILE).write_text(solution, encoding="utf-8")
-        return folder
+        return Path(shutil.copytree(self.assignment, folder, dirs_exist_ok=True))
 
-    def seconds(self, solution: str, right: bool) -> float:
-        says, status = (self.passes, 0) if right else (self.fails, self.failing_status)
-        folder = self.folder_with(solution)
-        return timed(self.command, folder, says=says, status=status, settings=self.settings)
-
-
-@dataclass(frozen=True)
-class Lineup:
-    floor: Grader
-    heldout: Grader
-    peers: list[Grader]
-    otter: Grader  # One of the peers, with a target of its own.
+    def seconds(self, number: int, folder: Path | None = None, **settings: str) -> float:
+        """By default in a new folder, so that nothing is remembered from an earlier run."""
+        folder = folder or self.new_folder()
+        file = folder / f"exercise_03{self.solutions.suffix}"
+        file.write_text(self.solutions.text(number), encoding="utf-8")
+        says, status = (
+            (self.passes, 0) if self.solutions.is_right(number) else (self.fails, self.failing_status)
+        )
+        return timed(self.command, folder, says=says, status=status, settings=self.settings | settings)
 
 
 def install(package: str, home: Path) -> str:
@@ -78,31 +79,37 @@ def write_shared_tests(folder: Path) -> Path:
     return folder
 
 
-def set_up(scratch: Path, cache: Path) -> Lineup:
+def python_peer(name: str, scratch: Path, cache: Path) -> Grader:
+    package, command, passes, failing_status = PEERS[name]
+    title, programs = install(package, cache / name), cache / name / "bin"
+    assignment = write_shared_tests(shutil.copytree(TESTS / name, scratch / name))
+    program, *options = command.split()
     # The peers gain from the single-threaded BLAS of Heldout's workers too.
-    shared = SETTINGS | ONE_THREAD | {"TMPDIR": str(scratch)}
-
-    def peer(package: str, name: str, command: str, passes: str, failing_status: int) -> Grader:
-        title, programs = install(package, cache / name), cache / name / "bin"
-        assignment = write_shared_tests(shutil.copytree(TESTS / name, scratch / name))
-        program, *options = command.split()
-        settings = shared | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
-        return Grader(
-            title, assignment, [programs / program, *options], passes, "Wrong:", failing_status, settings
-        )
-
-    check50 = peer("check50", "check50", "check50 --dev .", ":) the seed decides", 1)
-    okpy = peer(
-        "okpy", "okpy", "ok --local --no-update --timeout 60", "4 test cases passed! No cases failed", 0
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    settings = SETTINGS | ONE_THREAD | {"TMPDIR": str(scratch), "PATH": path}
+    return Grader(
+        title,
+        IN_PYTHON,
+        assignment,
+        [programs / program, *options],
+        passes,
+        "Wrong:",
+        failing_status,
+        settings,
     )
-    otter = peer("otter-grader", "otter", f"otter check {FILE}", "All tests passed!", 0)
 
-    timed([CHECK, "init", "heldout"], scratch)
-    heldout = Grader(
-        "Heldout", scratch / "heldout", [CHECK, "exercise", "3"], "Feedback page:", "Not right yet", 1
+
+def testthat(scratch: Path) -> Grader:
+    assignment = write_shared_tests(shutil.copytree(TESTS / "testthat", scratch / "testthat"))
+    run = "testthat::test_file('test-exercise_03.R', reporter = 'check', stop_on_failure = TRUE)"
+    return Grader("testthat", IN_R, assignment, [rscript(), "-e", run], "PASS 4", "Failure", 1, ONE_THREAD)
+
+
+def heldout(solutions: Solutions, scratch: Path, **settings: str) -> Grader:
+    timed([CHECK, "init", "heldout", "--language", solutions.language], scratch)
+    command: list[str | Path] = [CHECK, "exercise", "3"]
+    # A warm checker belongs to a temporary folder, and ends when that is removed.
+    settings |= {"TMPDIR": str(scratch)}
+    return Grader(
+        "Heldout", solutions, scratch / "heldout", command, "Feedback page:", "Not right yet", 1, settings
     )
-    once = "import exercise_03, four_tests; four_tests.answer(exercise_03.grouped_cv)"
-    floor = Grader(
-        "floor", write_shared_tests(scratch / "floor"), [sys.executable, "-c", once], "", "", 0, shared
-    )
-    return Lineup(floor, heldout, [check50, okpy, otter], otter)

@@ -1,146 +1,115 @@
 """Exercise 3 in Heldout and in other autograders: for one student, and for a class."""
 
+import contextlib
 import itertools
-import json
-import math
 import os
-import shutil
 import statistics
-import subprocess
 import sys
-import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks.class_grading import KINDS, RIGHT, SOLUTION, write_submissions
-from benchmarks.graders import FILE, Grader, Lineup
-from benchmarks.measuring import CHECK, PATIENCE, medians, print_table, target, timed
+from benchmarks.class_grading import grade_class
+from benchmarks.graders import Grader, heldout
+from benchmarks.measuring import medians, print_table, target
 
 CORES = os.cpu_count() or 1
-WRONG = KINDS[-2]
-PAUSE = 0.3  # Seconds between one verdict and the next save.
+WRONG = 2  # The number of a wrong solution. Multiples of 3 are right.
+PAUSE = 0.5  # Seconds in which the student edits.
 
 
-def recheck(heldout: Grader, saves: int) -> tuple[float, float]:
-    """Median seconds from a save to the verdict of `check watch`, and to its finished page."""
-    folder = heldout.folder_with(SOLUTION.format(number=0, **RIGHT))
-    with subprocess.Popen(
-        [CHECK, "watch"], cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8"
-    ) as watch:
-
-        def wait_for(*beginnings: str) -> str:
-            assert watch.stdout
-            line = next((line for line in watch.stdout if line.startswith(beginnings)), None)
-            return line or sys.exit(f"`check watch` never printed {beginnings[0]!r}.")
-
-        def save(number: int, kind: dict[str, str]) -> tuple[float, float]:
-            time.sleep(PAUSE)
-            start = time.perf_counter()
-            (folder / FILE).write_text(SOLUTION.format(number=number, **kind), encoding="utf-8")
-            verdict = "Passed" if kind == RIGHT else "Not right yet"
-            if not wait_for(verdict, "Watching").startswith(verdict):
-                sys.exit(f"`check watch` should have said {verdict!r}.")
-            judged = time.perf_counter() - start
-            wait_for("Watching")
-            return judged, time.perf_counter() - start
-
-        deadline = threading.Timer(PATIENCE, watch.terminate)
-        deadline.start()
-        try:
-            wait_for("Watching")
-            # Wrong and right alternate, so that an old verdict cannot be taken for the new one.
-            times = [save(number, kind) for number, kind in enumerate([WRONG, RIGHT] * saves, 1)]
-        finally:
-            deadline.cancel()
-            watch.terminate()
-    verdicts, pages = zip(*times[1::2], strict=True)
-    return statistics.median(verdicts), statistics.median(pages)
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    assert sys.platform == "linux"
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
-def one_student(lineup: Lineup, quick: bool) -> None:
-    graders, rounds, saves = [lineup.floor, lineup.heldout, *lineup.peers], *((1, 2) if quick else (5, 7))
-    for grader in graders:  # Untimed. It proves that each can fail a solution, and warms the disk's cache.
-        grader.seconds(SOLUTION.format(number=0, **WRONG), right=False)
-    right = SOLUTION.format(number=0, **RIGHT)
-    cold = medians({grader.name: partial(grader.seconds, right, right=True) for grader in graders}, rounds)
-    fastest = min(cold[peer.name] for peer in lineup.peers)
-    verdict, page = recheck(lineup.heldout, saves)
+def one_student(peer: Grader, scratch: Path, quick: bool, goal: float, first_goal: float = 0) -> None:
+    own, rounds, numbers = heldout(peer.solutions, scratch), 1 if quick else 5, itertools.count(3, 3)
+    folder = own.new_folder()
 
-    def row(work: str, seconds: float, goal: float = 0) -> list[str]:
-        speed = fastest / seconds
-        aim = target(f"{goal}x", speed >= goal) if goal else ""
-        return [work, f"{seconds:.2f}", f"{seconds / cold['floor']:.2f}", f"{speed:.2f}x", aim]
+    def repeat(offset: int = 0) -> float:
+        time.sleep(PAUSE)
+        return own.seconds(next(numbers) + offset, folder)
 
+    def first() -> float:
+        """It has to start the warm checker, since it looks for one in a folder where there is none."""
+        (temporary := own.new_folder() / "t").mkdir()
+        seconds = own.seconds(0, TMPDIR=str(temporary))
+        for ticket in temporary.glob("heldout-warm-*/*"):
+            ticket.unlink()  # That tells it to end.
+        return seconds
+
+    def row(work: str, seconds: float, theirs: float, goal: float = 0) -> list[str]:
+        aim = target(f"{goal}x", theirs / seconds >= goal) if goal else ""
+        return [work, f"{seconds:.2f}", f"{theirs:.2f}", f"{theirs / seconds:.1f}x", aim]
+
+    # Untimed. It proves that each can fail a solution, and warms the disk's cache.
+    peer.seconds(WRONG)
+    repeat(WRONG)
+    runs = {"peer": partial(peer.seconds, 0), "repeat": repeat}
+    times = medians(runs | {"wrong": partial(repeat, WRONG), "first": first}, rounds)
+    rows = [
+        row("the first check", times["first"], times["peer"], first_goal),
+        row("a repeated check", times["repeat"], times["peer"], goal),
+        row("a repeated check of a wrong answer, with the tutor", times["wrong"], times["peer"]),
+    ]
+    if sys.platform == "linux":
+        with one_core():
+            repeat()
+            times = medians(runs, min(rounds, 3))
+        rows.append(row("a repeated check, on one core", times["repeat"], times["peer"], goal))
     print_table(
-        "Checking exercise 3",
-        ["work", "seconds", "over the floor", "speed against the fastest peer", "target"],
-        [
-            row("floor: import the solution, call it once", cold["floor"]),
-            *(row(peer.name, cold[peer.name]) for peer in lineup.peers),
-            row("cold `check exercise 3`, with its page", cold["Heldout"], goal=1),
-            row("`check watch`, from save to verdict", verdict, goal=4),
-            row("`check watch`, from save to page", page),
-        ],
-        f"A right statsmodels solution. Medians of {rounds} interleaved runs, and of {saves} saves.",
+        f"Checking exercise 3, against {peer.name}",
+        ["`check exercise 3`, with its page", "seconds", "the peer's seconds", "speed", "target"],
+        rows,
+        f"Medians of {rounds} interleaved runs. The file is changed before each.",
     )
 
 
-def grade_class(size: int, scratch: Path) -> float:
-    folder = scratch / "class"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    write_submissions(folder / "submissions", size)
-    seconds = timed([CHECK, "grade", "submissions", "--out", "results", "--exercises", "3"], folder)
-    with (folder / "results" / "results.jsonl").open(encoding="utf-8") as lines:
-        records = sorted(map(json.loads, lines), key=lambda record: record["student"])
-    kinds = itertools.islice(itertools.cycle(KINDS), size)
-    expected = ["passed" if kind == RIGHT else "failed" for kind in kinds]
-    if [record["status"] for record in records] != expected:
-        sys.exit("`check grade` gave a wrong verdict.")
-    if len(list(folder.glob("results/**/*.html"))) < size:
-        sys.exit("`check grade` left a student without a page.")
-    return seconds
+def whole_class(peer: Grader, scratch: Path, quick: bool, size: int, goal: float) -> None:
+    size, sample = (6, 3) if quick else (size, 6 * CORES)
 
+    def seconds_each() -> list[float]:
+        """What one more submission would add. Setting up folders, and cores idle at the end, are not counted."""
+        with ThreadPoolExecutor(CORES) as pool:
+            return [seconds / CORES for seconds in pool.map(peer.seconds, range(sample))]
 
-def seconds_each(peer: Grader, sample: list[dict[str, str]], at_once: int) -> float:
-    """What one more submission would add. Setting up folders, and cores idle at the end, are not counted."""
-    solutions = [SOLUTION.format(number=number, **kind) for number, kind in enumerate(sample)]
-    with ThreadPoolExecutor(at_once) as pool:
-        times = pool.map(peer.seconds, solutions, [kind == RIGHT for kind in sample])
-    return statistics.median(times) / at_once
-
-
-def whole_class(lineup: Lineup, scratch: Path, quick: bool) -> None:
-    sizes = [6] if quick else [40, 300]
-    sample = [RIGHT, WRONG] if quick else [RIGHT, RIGHT, RIGHT, WRONG]
-    ours: dict[int, list[float]] = {size: [] for size in sizes}
-    theirs = {}
-    lineup.heldout.seconds(SOLUTION.format(number=0, **RIGHT), right=True)  # Untimed, to compile its code.
-    for peer in lineup.peers:  # The small class runs between the peers; the large one runs once.
-        for at_once in (1, CORES):
-            enough = sample * math.ceil(at_once / len(sample))
-            theirs[peer.name, at_once] = seconds_each(peer, enough, at_once)
-        for size in sizes if peer is lineup.peers[1] else sizes[:1]:
-            ours[size].append(grade_class(size, scratch))
-
-    fastest = min(lineup.peers, key=lambda peer: theirs[peer.name, 1])
-    goals = {(fastest.name, 1): 5, (lineup.otter.name, 1): 25}
-    rows = []
-    for size, times in ours.items():
-        own = statistics.median(times)
-        rows.append([str(size), "`check grade`, confined, with pages", f"{own:.1f}", "", ""])
-        for (name, at_once), each in theirs.items():
-            speed, goal = each * size / own, goals.get((name, at_once))
-            how = "one at a time" if at_once == 1 else f"{at_once} at a time"
-            aim = target(f"{goal}x", speed >= goal) if goal else ""
-            rows.append(["", f"{name}, {how}", f"{each * size:.1f}", f"{speed:.1f}x", aim])
+    before, own, after = seconds_each(), grade_class(peer.solutions, size, scratch)[0], seconds_each()
+    theirs = size * statistics.median(before + after)
     print_table(
-        "Grading a class on exercise 3",
-        ["submissions", "grader", "seconds", "Heldout's speed against it", "target"],
-        rows,
-        "Every submission is different, and one in three is wrong. The peers run unconfined, and their times "
-        f"are scaled up from the median of {len(sample)} submissions. Heldout grades them all, on {CORES} cores: "
-        f"the median of {len(lineup.peers)} runs for the smallest class, and one run for a larger.",
+        f"Grading a class on exercise 3, against {peer.name}",
+        ["submissions", "`check grade`, seconds", "the peer's seconds", "speed", "target"],
+        [
+            [
+                str(size),
+                f"{own:.1f}",
+                f"{theirs:.1f}",
+                f"{theirs / own:.1f}x",
+                target(f"{goal}x", theirs >= goal * own),
+            ]
+        ],
+        f"Every submission is different, and one in three is wrong. Both use {CORES} cores. Heldout confines them "
+        f"all, tutors the wrong ones and writes every page. The peer runs unconfined, and its time is scaled up "
+        f"from the median of {2 * sample} submissions, half before Heldout's run and half after.",
+    )
+
+
+def other_peers(peers: list[Grader], scratch: Path, quick: bool) -> None:
+    graders, rounds = [heldout(peers[0].solutions, scratch, HELDOUT_WARM="0"), *peers], 1 if quick else 3
+    for grader in graders:
+        grader.seconds(WRONG)
+    times = medians({grader.name: partial(grader.seconds, 0) for grader in graders}, rounds)
+    print_table(
+        "Checking exercise 3 from a cold start",
+        ["grader", "seconds"],
+        [[name, f"{seconds:.2f}"] for name, seconds in times.items()],
+        f"A right statsmodels solution. Medians of {rounds} interleaved runs.",
     )
