@@ -33,11 +33,11 @@ def judge(launcher, case_set, tmp_path):
     Further keywords, such as `timeout` and `confinement`, go to `check_file`.
     """
 
-    def judge(code, exercise=3, *, name=None, launcher=launcher, **options):
+    def judge(code, exercise=3, *, name=None, launcher=launcher, tutor=False, **options):
         path = tmp_path / (name or f"exercise_{exercise:02}.py")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(textwrap.dedent(code).encode() if isinstance(code, str) else code)
-        return check_file(path, case_set(exercise), launcher, **options)
+        return check_file(path, case_set(exercise), launcher, tutor=tutor, **options)
 
     return judge
 
