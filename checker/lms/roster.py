@@ -11,8 +11,6 @@ from checker.storage import Stored, load_record, save_record
 from checker.tables import Table, read_table
 from checker.tables.sheet import Row
 
-__all__ = ["FORBIDDEN_IN_NAME", "RESERVED_ON_WINDOWS", "Student", "id_key"]
-
 ROSTER_FILE = "roster.json"
 # The column names of each identifier. A student's id is the first of these that they have.
 ID_COLUMNS = {
