@@ -20,7 +20,8 @@ def new_stamp() -> str:
 def signal_pages(workspace: Workspace, go_to: str = "") -> None:
     """Pages reload if they were rewritten, and show the hints taken. Exercise pages move on to `go_to`."""
     hints = {number: entry.hints for number, entry in read_progress(workspace).items()}
-    if written := {page.name: _stamp_of(page) for page in workspace.site.glob("*.html")}:
+    pages = filter(Path.exists, [workspace.index, *map(workspace.page, workspace.pack.tasks.values())])
+    if written := {page.name: _stamp_of(page) for page in pages}:
         news = json.dumps({"stamp": new_stamp(), "written": written, "hints": hints, "goTo": go_to})
         write_atomically(workspace.site / "news.js", f"follow({news});\n")
 

@@ -45,7 +45,15 @@ def _write(workspace: Workspace, page: Path, render: Callable[..., str]) -> None
 
 
 def _write_study(workspace: Workspace, task: Task) -> str | None:
-    return None
+    """The name of the page of the exercise's study, if it has one. It is slow to draw, and so is drawn once."""
+    name = task.load().study
+    page = workspace.site / f"study-{name}.html"
+    if name and not page.exists():
+        from checker.render.study import stored_study_page
+
+        if text := stored_study_page(name):
+            write_atomically(page, text)
+    return page.name if page.exists() else None
 
 
 def _write_index_and_tasks(workspace: Workspace, needs_task: Callable[[Standing], bool]) -> None:

@@ -83,6 +83,10 @@ def test_it_fits_and_has_no_serious_barrier(visit, kind):
     from axe_playwright_python.sync_playwright import Axe
 
     page = visit(kind)
+    if kind == "study":
+        page.get_by_role("radio").first.check()
+        page.get_by_role("button").first.click()
+        assert page.locator("table").first.is_visible()
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     # 640 is a laptop's window at 200%.
     for width, scheme in [(390, "dark"), (640, "light")]:
@@ -122,3 +126,11 @@ def test_print_is_dark_on_white_with_nothing_folded_away(visit):
         page.evaluate("getComputedStyle(document.querySelector('main')).backgroundColor")
         == "rgb(255, 255, 255)"
     )
+
+
+def test_a_passed_exercise_leads_to_its_study(visit):
+    assert visit("failed").get_by_role("link", name="study").count() == 0
+    page = visit("passed")
+    page.get_by_role("link", name="study").click()
+    page.wait_for_url("**/study-winner.html")
+    assert page.locator("svg").count() > 0
