@@ -43,7 +43,7 @@ def test_it_fits_a_phone_and_its_plots_follow_the_theme(visit, judge, scheme):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator(".finding").bounding_box()["y"] < 350
     assert "✗ Not right yet" in page.inner_text("main")
-    assert page.locator("figure svg").count() == 2
+    assert page.locator(".plots svg").count() == 2
     case_set = brightness(page, "main", "backgroundColor")
     assert (case_set > 128) == (scheme == "light")
     assert abs(brightness(page, "figure text", "fill") - case_set) > 150
