@@ -144,7 +144,7 @@ def reason_for_gap(name: str, record: Record) -> str:
     own, winner = record["models"][name], record["models"][best]
     for found in record["suspicions"]:
         if found["kind"] == "leak" and best in found["models"] and name not in found["models"]:
-            return f"But {best} uses {' and '.join(found['columns'])}, so it may have won by a leak."
+            return f"But the winner uses {' and '.join(found['columns'])}, so it may have won by a leak."
     errors = f"{figure(own['train_mse'])} against {figure(winner['train_mse'])}"
     if math.isclose(own["train_mse"], winner["train_mse"], rel_tol=1e-9):
         return "The two fit the training rows alike, and differ only in what each fold learns."

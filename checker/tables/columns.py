@@ -71,7 +71,7 @@ def _numbers(counts: Counter[str], parsed: int, decimal: str | None) -> dict[str
         raise StrayTextError(
             strays[0],
             f"is not a number like the rest of the column. Write it in the form -12{decimal or '.'}5, "
-            "or leave the cell empty if the value is missing.",
+            "or leave the cell empty if the value is missing. If the column holds labels, put it inside factor().",
         )
     if decimal is None:
         check_unambiguous(numbers)

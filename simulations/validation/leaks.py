@@ -23,6 +23,7 @@ CHANCE = 1e-4
 UNEXPLAINED = 1e-4
 SPARE_ROWS = 15
 NEIGHBOURS = 8
+FIRST_LOOK = 100  # So few rows rule out nearly every column, which spares a sort of them all.
 
 
 def leaks(designs: dict[str, Design]) -> list[Suspicion]:
@@ -36,7 +37,7 @@ def leaks(designs: dict[str, Design]) -> list[Suspicion]:
             list(columns),
             models,
             f"{listing(columns)} {'looks' if len(columns) == 1 else 'look'} like a leak: {reason}. "
-            f"The scores of {listing(models)} hold only if you would know that before the response. "
+            f"The scores of {listing(map(repr, models))} hold only if you would know that before the response. "
             f"If not, leave {'it' if len(columns) == 1 else 'the one made from it'} out.",
         )
         for (columns, reason), models in found.items()
@@ -69,12 +70,11 @@ def derived_columns(design: Design) -> Iterator[tuple[tuple[str, ...], str]]:
 
 def is_cut_from(z: NDArray[Any], y: Floats) -> bool:
     """Whether z is a copy of y, a curve of it that keeps its order, or a set of bands cut from it."""
+    if not all(has_stretches(z[:rows], y[:rows]) for rows in (FIRST_LOOK, None)):
+        return False
     order = np.argsort(y, kind="stable")
     codes, levels = pd.factorize(z[order])
     ordered, starts = y[order], np.flatnonzero(np.diff(codes)) + 1
-    # Each level must be one unbroken stretch of y, and equal values of y must share a level.
-    if len(levels) < 2 or len(starts) != len(levels) - 1 or (ordered[starts] == ordered[starts - 1]).any():
-        return False
     sizes, distinct = np.bincount(codes), len(np.unique(y))
     log_chance = sum(map(math.lgamma, (sizes + 1).tolist())) - math.lgamma(len(y) + 1) + math.log(2)
     if z.dtype.kind != "f":
@@ -90,6 +90,14 @@ def is_cut_from(z: NDArray[Any], y: Floats) -> bool:
     if is_series and len(levels) > 3 and len(set(sizes[1:-1].tolist())) == 1:
         return False
     return bool(np.mean([is_seamless(ordered, start) for start in starts[:100].tolist()]) > 0.5)
+
+
+def has_stretches(z: NDArray[Any], y: Floats) -> bool:
+    """Whether each level of z is one unbroken stretch of y, and equal values of y share a level."""
+    order = np.argsort(y)
+    codes = pd.factorize(z[order])[0]
+    changes = np.diff(codes) != 0
+    return bool(changes.sum() == codes.max() and np.diff(y[order])[changes].all())
 
 
 def is_seamless(ordered: Floats, start: int) -> bool:

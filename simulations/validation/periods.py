@@ -70,8 +70,10 @@ def read_times(texts: list[str], name: str) -> "pd.DatetimeIndex | list[Key] | N
     )
     keys = [key + clock for key, clock in zip(keys, clocks, strict=True)]
     if len(numbers[0]) <= 1:
-        if all(re.search(r"[^\W\d] ?-\d", text) for text in texts) or not any("-" in text for text in texts):
+        if len({"-" in text for text in texts}) == 1:
             refuse_wrapping(texts, keys)
+            if forms[0] == "M":
+                refuse_winter(texts, [key[0] for key in keys])
         else:  # Day -2 comes before day -1, where other days have no such sign.
             keys = [
                 (-key[0] if "-" in text else key[0], *key[1:]) for text, key in zip(texts, keys, strict=True)
@@ -112,6 +114,12 @@ def refuse_wrapping(texts: list[str], keys: Sequence[Key]) -> None:
             f"{texts[falls[0]]!r} follows {texts[falls[0] - 1]!r} in the table, so it is ambiguous: "
             "it may be the first period, or one after the count began again"
         )
+
+
+def refuse_winter(texts: list[str], months: list[float]) -> None:
+    """October to March is more likely one winter than the two ends of a year, in any order of rows."""
+    if {1, 12} <= set(months) and np.diff(np.unique(months)).max() > 2:
+        raise ValueError(f"{texts[months.index(1)]!r} is ambiguous: it may come before December or after it")
 
 
 def refuse_recurring(column: "pd.Series[Any]", period: Positions, data: pd.DataFrame) -> None:

@@ -24,6 +24,7 @@ TIME = re.compile(
 FEWEST_SUBJECTS, FEWEST_NAMED = 10, 5
 CHANCE = 1e-4
 LEAST_CORRELATION = 0.2
+ROWS_COMPARED = 5_000
 
 
 def repeated_subjects(
@@ -33,9 +34,9 @@ def repeated_subjects(
         return []
     responses = {column for design in designs.values() for column in design.formula.response.columns}
     candidates = {
-        str(name): codes
+        name: codes
         for name, column in data.items()
-        if name not in responses and (codes := repeated_labels(column)) is not None
+        if isinstance(name, str) and name not in responses and (codes := repeated_labels(column)) is not None
     }
     if not candidates:
         return []
@@ -81,10 +82,13 @@ def evidence(name: str, codes: Positions, data: pd.DataFrame, residuals: list[Fl
     counts_up = not is_text and column.max() - column.min() == codes.max() and in_blocks
     if not (is_text or in_blocks or SUBJECT.fullmatch(words(name))):
         return 0  # A measurement in whole numbers.
+    first = pd.factorize(codes[:ROWS_COMPARED])[0]
     traits = sum(
-        is_constant_within(own, codes) and own.max() > 0
-        for own in (pd.factorize(data[other])[0] for other in data.columns if other != name)
-    )
+        is_constant_within(own, first) and own.max() > 0
+        for own in (
+            pd.factorize(values)[0] for other, values in data.head(ROWS_COMPARED).items() if other != name
+        )
+    ) * (len(first) - first.max() > FEWEST_SUBJECTS)
     are_alike = all(resemble_each_other(own, codes) for own in residuals)
     are_small = is_text and len(codes) <= 10 * (codes.max() + 1)
     is_laid_out = counts_up or (is_text and in_blocks) or (are_small and are_alike)
@@ -113,6 +117,6 @@ def resemble_each_other(residuals: Floats, codes: Positions) -> bool:
 
 
 def words(name: object) -> str:
-    """ "subject id" for SubjectID, subject_id or subject.id."""
+    """SubjectID, subject_id and subject.id are all "subject id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", str(name)).casefold().strip()
     return re.sub(r"^(subject|patient|person|student|user)id$", r"\1 id", spaced)

@@ -94,6 +94,7 @@ def test_other_periods(periods):
         ([11.24, 12.24, 1.25, 2.25], "'11.24' is ambiguous"),
         ([2024.9, 2024.1, 2024.11, 2024.12], "January or October"),
         (["Nov", "Dec", "Jan", "Feb"], "'Jan' follows 'Dec'"),
+        (["Dec", "Feb", "Jan", "Nov"], "before December or after it"),
         (["week 51", "week 52", "week 1", "week 2"], "'week 1' follows 'week 52'"),
         (["30 Dec", "31 Dec", "1 Jan"], "ambiguous"),
         (["Winter 2024", "Spring 2024"], "not written alike"),
