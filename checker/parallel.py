@@ -19,8 +19,7 @@ RUN_FOLDER = "heldout-run-"
 
 T = TypeVar("T")
 R = TypeVar("R")
-Job = Callable[[Any], Any]
-_job: Job  # Of this process, if it is one of a pool's.
+_job: Callable[[Any], Any]  # Of this process, if it is one of a pool's.
 
 
 def usable_cores() -> int:
@@ -41,29 +40,23 @@ def in_parallel(
     if jobs < 2 and not apart:
         yield from map(prepare(), tasks)
         return
-    with process_pool(max(jobs, 1), prepare) as pool:
-        # The processes start here and inherit this, so they print no traceback even while they import.
-        with handling(signal.SIGINT, signal.SIG_IGN):
-            results = pool.map(do, tasks)
-        yield from results
-
-
-@contextlib.contextmanager
-def process_pool(size: int, prepare: Callable[[], Job]) -> Iterator[ProcessPoolExecutor]:
     context = multiprocessing.get_context(START_METHOD)
-    pool = ProcessPoolExecutor(min(size, MOST_PROCESSES), context, _start, (prepare, tempfile.gettempdir()))
+    pool = ProcessPoolExecutor(max(jobs, 1), context, _start, (prepare, tempfile.gettempdir()))
     try:
-        yield pool
+        # The processes start here and inherit this, so they print no traceback even while they import.
+        with _handling(signal.SIGINT, signal.SIG_IGN):
+            results = pool.map(_do, tasks)
+        yield from results
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def do(task: Any) -> Any:
+def _do(task: Any) -> Any:
     return _job(task)
 
 
 @contextlib.contextmanager
-def handling(number: signal.Signals, handler: Any) -> Iterator[None]:
+def _handling(number: signal.Signals, handler: Any) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             stack.callback(signal.signal, number, signal.signal(number, handler))
@@ -85,7 +78,7 @@ def tidy_when_killed() -> Iterator[None]:
                 _remove(left)
     folder, usual = Path(tempfile.mkdtemp(prefix=RUN_FOLDER)), tempfile.tempdir
     try:
-        with FileLock(folder / "lock"), handling(signal.SIGTERM, signal.default_int_handler):
+        with FileLock(folder / "lock"), _handling(signal.SIGTERM, signal.default_int_handler):
             (folder / "begun").touch()
             tempfile.tempdir = str(folder)
             yield
@@ -103,7 +96,7 @@ def _remove(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _start(prepare: Callable[[], Job], temporary: str) -> None:
+def _start(prepare: Callable[[], Callable[[Any], Any]], temporary: str) -> None:
     from threadpoolctl import threadpool_limits
 
     global _job

@@ -45,10 +45,6 @@ class Assignment:
     settings: Settings
 
     @property
-    def items(self) -> list[AssignedExercise]:
-        return self.exercises
-
-    @property
     def timeout(self) -> float:
         return self.settings.timeout
 

@@ -10,9 +10,10 @@ from functools import cached_property
 
 from checker.errors import InputError
 from checker.grading.assignment import Assignment
+from checker.grading.lines import Line
 from checker.grading.records import Likeness, Records
 from checker.grading.sent_work import judged_code
-from checker.grading.tally import Line, Tally
+from checker.grading.tally import Tally
 from checker.languages import LANGUAGES
 from checker.lms.student import id_key
 

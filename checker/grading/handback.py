@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.grading.lines import Line
 from checker.grading.marks import load_marks
 from checker.grading.notes import late_penalty
 from checker.grading.points import shown
 from checker.grading.records import Records
-from checker.grading.tally import Line, Tally, tally_class
+from checker.grading.tally import Tally, tally_class
 from checker.grading.writeup import PAGES
 from checker.lms.student import Student
 

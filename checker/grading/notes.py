@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from checker.grading.lines import Line
 from checker.grading.points import shown
 from checker.grading.records import Run
-from checker.grading.tally import Line, Tally, shown_hours
+from checker.grading.tally import Tally, shown_hours
 
 
 def notes(tallied: Tally) -> Iterator[str]:

@@ -6,10 +6,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from checker.grading.changes import Change
+from checker.grading.lines import Line
 from checker.grading.notes import doubt_on, doubts_on_total, solutions_opened
 from checker.grading.points import AssignedExercise, shown
 from checker.grading.records import Run
-from checker.grading.tally import Line, Tally
+from checker.grading.tally import Tally
 
 WRONG = ("failed", "error", "timeout")
 

@@ -1,6 +1,5 @@
 """What each part of an exercise is worth, and the points file that says so."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +15,7 @@ DEFAULT_POINTS = {"function": 6.0, "choice": 2.0, "explanation": 2.0}
 MOST_POINTS = 10**6
 
 
-@dataclass(frozen=True)
-class AssignedExercise:
+class AssignedExercise(Struct, frozen=True):
     """An exercise as it was set, with the points for each of its parts."""
 
     number: int

@@ -8,14 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from checker.errors import InputError
-from checker.grading.assignment import Assignment as Assignment
-from checker.grading.assignment import Options, require_deadline, settle
+from checker.grading.assignment import Assignment, Options, require_deadline, settle
 from checker.grading.attempts import take_in, whole_class
 from checker.grading.copies import find_likenesses
-from checker.grading.jobs import ROOT as ROOT
-from checker.grading.jobs import files_in as files_in
 from checker.grading.jobs import jobs_for, judged_with, rules_for
-from checker.grading.jobs import own_files as own_files
 from checker.grading.marks import Marks
 from checker.grading.overview import Overview
 from checker.grading.pool import grade_all
@@ -28,15 +24,6 @@ from checker.lms.roster import ROSTER_FILE, load_roster, read_roster, save_roste
 from checker.lms.student import Student, id_key
 from checker.lms.submissions import open_submissions
 from checker.parallel import tidy_when_killed
-from checker.worker.linux.confinement import unavailable_reason
-
-
-def require_confinement() -> None:
-    if reason := unavailable_reason():
-        raise InputError(
-            f"Submissions cannot be confined here: {reason}. Grade on a machine that can, or add "
-            "--trust-submissions to let students' code run with all of your own rights."
-        )
 
 
 def grade_class(

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from checker.grading.lines import Line
 from checker.grading.records import Attempt, Records
-from checker.grading.tally import Line
 from checker.languages import CODE_SUFFIXES
 from checker.languages.documents import UnreadableSource, read_document
 from checker.packs.pack import number_in

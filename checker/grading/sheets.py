@@ -9,11 +9,12 @@ import msgspec
 from msgspec import Struct, field
 
 from checker.errors import InputError
+from checker.grading.lines import Line
 from checker.grading.marks import LATE, PENDING, TOTAL, Basis, Marks, save_marks
 from checker.grading.notes import flags, notes
 from checker.grading.points import shown
 from checker.grading.records import Records, Run
-from checker.grading.tally import Line, Tally, shown_hours
+from checker.grading.tally import Tally, shown_hours
 from checker.lms.student import id_key
 from checker.storage import Stored, checksum, digest, load_record, save_record
 from checker.tables import write_csv

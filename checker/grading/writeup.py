@@ -5,13 +5,14 @@ from pathlib import Path
 
 from checker.grading import notes
 from checker.grading.changes import Ledger, load_ledger, save_ledger, standing_of
+from checker.grading.lines import Line
 from checker.grading.marks import load_marks
 from checker.grading.overview import Overview
 from checker.grading.points import shown
 from checker.grading.records import Records, Run
 from checker.grading.sent_work import sent_files
 from checker.grading.sheets import GRADES, MARKING, grades_row, marking_row, write_sheets
-from checker.grading.tally import Line, Tally, shown_hours, tally_class
+from checker.grading.tally import Tally, shown_hours, tally_class
 from checker.grading.typed_marks import collect_marks, unread_copies
 from checker.lms.student import id_key
 from checker.render.html import render_page

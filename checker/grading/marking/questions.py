@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from checker.grading.lines import Line
 from checker.grading.marks import LATE, TOTAL, Basis, Mark, Marks
 from checker.grading.notes import doubt_on, doubts_on_total
-from checker.grading.tally import Line, Tally
+from checker.grading.tally import Tally
 from checker.storage import digest
 
 CASES = "Pending cases"
