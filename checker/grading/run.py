@@ -43,9 +43,8 @@ def grade_class(
         marks, known = Marks(), load_roster(results) or []
         if earlier:
             open_ledger(records, earlier)
-            marks = collect_marks(
-                records, earlier
-            )  # A slip in a sheet is better told now than after a long run.
+            # A slip in a sheet is better told now than after a long run.
+            marks = collect_marks(records, earlier)
         run, students = _take_in(submissions, assignment, roster, earlier, known, records)
 
         seeds = assignment.seeds(records.folder)

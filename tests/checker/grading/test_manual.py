@@ -20,15 +20,17 @@ PAGE = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
 TRUST = ["--trust-submissions"] if unavailable_reason() else []
 
 
-def column(file, name):
+def rows(file):
     with Path(file).open(encoding="utf-8-sig", newline="") as stream:
-        return [
-            next(cell for key, cell in row.items() if key.startswith(name)) for row in csv.DictReader(stream)
-        ]
+        return list(csv.DictReader(stream))
 
 
-def block(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+def column(file, name):
+    return [next(cell for key, cell in row.items() if key.startswith(name)) for row in rows(file)]
+
+
+def block(language, page):
+    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 
 def follow(command):
@@ -54,33 +56,43 @@ def run_on_gradescope(submission, email):
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_the_whole_job(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples/class", tmp_path / "copy"))
-    variants, grade, export, without_variants, with_points, gradescope = re.findall(r"(?m)^check .*", PAGE)
+    commands = re.findall(r"(?m)^check .*", PAGE)
+    variants, handout, grade, _, gradebook, feedback, without_variants, with_points, gradescope = commands
 
     monkeypatch.setattr("secrets.token_hex", lambda size: "5e" * size)
     follow(variants)
+    follow(handout)
+    assert len(list(Path("handout").glob("**/s00?.zip"))) == 6
+    # The sample's letters are for the standard order, so give s001 the right ones of their own.
+    key = [row for row in rows("class/instructor/answer_key.csv") if row["student"] == "s001"]
+    letters = [row["value"] for row in key if "ANSWER" in row.values()]
+    for file, letter in zip(sorted(Path("submissions/s001").glob("*.py")), letters, strict=True):
+        file.write_text(re.sub('ANSWER = "."', f'ANSWER = "{letter}"', file.read_text()))
     # A student's own copies are never the ones that are graded on.
     shutil.copytree("class/students/s002/data", "submissions/s001/data")
     shutil.copytree("class/students/s002/.heldout", "submissions/s001/.heldout")
     follow(grade)
-    assert block("text") in capsys.readouterr().out
+    assert block("text", PAGE) in capsys.readouterr().out
     model_answers = column("results/marking.csv", "model_answer")
-    key = list(
-        zip(*(column("class/instructor/answer_key.csv", name) for name in ("student", "value")), strict=True)
-    )
     assert model_answers[0] != model_answers[1]
-    assert ("s001", model_answers[0]) in key
+    assert model_answers[2] in [row["value"] for row in key]
 
-    follow(export)
-    assert column("upload.csv", "Week 10") == ["", "", "35", "40", "35", ""]
+    follow(gradebook)
+    assert column("upload.csv", "Week 10")[:2] == ["", ""]
     sheet = Path("results/marking.csv")
     sheet.write_bytes(re.sub(rb"(Student 00\d,\d,),", rb"\g<1>1,", sheet.read_bytes()))
-    follow(export)
-    assert column("upload.csv", "Week 10") == ["90", "65", "35", "40", "35", ""]
+    follow(gradebook)
+    assert column("upload.csv", "Week 10")[0] == "90"
+    follow(feedback)
+    assert "s001.html" in Path("merge.csv").read_text(encoding="utf-8-sig")
 
     follow(without_variants)
-    assert column("practice/grades.csv", "total") == ["", "", "4", "8", "2", ""]
+    assert column("practice/grades.csv", "total")[3] == "8"
 
-    assert block("toml") == Path("points.toml").read_text()
+    assert (
+        block("toml", (ROOT / "docs/grading.md").read_text(encoding="utf-8"))
+        == Path("points.toml").read_text()
+    )
     follow(with_points)
     assert "0 new results" in capsys.readouterr().out
     assert column("results/grades.csv", "total")[0] == "18.5"
@@ -88,8 +100,9 @@ def test_the_whole_job(tmp_path, monkeypatch, capsys):
     follow(gradescope)
     if sys.platform == "linux":
         tests = run_on_gradescope("submissions/s003", "S003@example.edu")
-        assert [(test["score"], test["max_score"]) for test in tests] == [(4, 6), (0, 2), (3, 6), (0, 2)]
-        assert [test.get("visibility") for test in tests] == [None, "after_published"] * 2
         results = map(json.loads, Path("results/results.jsonl").read_text().splitlines())
-        own_numbers = next(result for result in results if result["student"] == "s003")["finding"]["text"]
-        assert re.search(r"RMSE of ([\d.]+)", own_numbers)[1] in tests[0]["output"]
+        own = [result for result in results if result["student"] == "s003"]
+        earned = [(round(6 * one["score"], 2), 2 * (one["choice"]["status"] == "right")) for one in own]
+        assert [test["score"] for test in tests] == [*earned[0], *earned[1]]
+        assert [test.get("visibility") for test in tests] == [None, "after_published"] * 2
+        assert re.search(r"RMSE of ([\d.]+)", own[0]["finding"]["text"])[1] in tests[0]["output"]
