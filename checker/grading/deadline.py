@@ -48,7 +48,7 @@ class Deadline(Struct, frozen=True):
 
 def read_time(typed: object, place: str) -> datetime:
     """A day by itself lasts until 23:59."""
-    text = re.sub(r" (?=\d:)", " 0", " ".join(str(typed).split()))
+    text = re.sub(r" (?=\d:)", " 0", " ".join(str(typed).replace("/", "-").split()))
     try:
         moment = datetime.combine(date.fromisoformat(text), time(23, 59)) if len(text) <= 10 else None
         moment = moment or datetime.fromisoformat(text)
@@ -56,4 +56,6 @@ def read_time(typed: object, place: str) -> datetime:
             return moment
     except ValueError:
         pass
-    raise InputError(f'{place}: {text[:40]!r} is not a date and time. Write it like "2027-03-01 23:59".')
+    raise InputError(
+        f'{place}: {str(typed)[:40]!r} is not a date and time. Write it like "2027-03-01 23:59".'
+    )

@@ -61,7 +61,7 @@ class SavedSheet:
     @property
     def added_columns(self) -> list[str]:
         ours = {*COLUMNS[self.sheet], REFERENCE, *(name for _, row, _ in self.rows for name in row.points)}
-        return [column for column in self.columns if column and column not in ours]
+        return [column for column in self.columns if column and column not in ours and self.rows]
 
     def changes(self, last_seen: Callable[[Cell], str | None]) -> list[Cell]:
         """The cells that hold neither what was last seen there nor, before that, what we wrote."""

@@ -110,7 +110,7 @@ def _changes(copy: SavedSheet, marks: Marks) -> list[Cell]:
 
     def counts(cell: Cell) -> bool:
         """Markers may hand in their copies in turn, so a cell that one left empty withdraws nothing."""
-        if cell.text or cell.column == MARK:
+        if cell.text or cell.column in (MARK, "name"):
             return bool(cell.text)
         return cell.column in cell.row.points or is_workbook or not cell.is_as_written
 

@@ -158,3 +158,10 @@ def test_a_workbook_may_hold_a_row_of_averages(plain):
     plain.save("grades.xlsx", [*rows, dict.fromkeys(rows[0], "") | {"exercise_01": 4.5, "total": 3}])
     assert plain.again() == 0
     assert plain.column("total") == ["6", "3", ""]
+
+
+def test_a_sheet_whose_rows_were_all_deleted_is_written_again(plain):
+    sheet = plain.text("grades.csv")
+    plain.write({"results/grades.csv": sheet.splitlines()[0]})
+    plain.again()
+    assert plain.text("grades.csv") == sheet
