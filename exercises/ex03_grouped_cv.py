@@ -128,7 +128,7 @@ def stacks_both_columns(data: Frame, formula: str, group: str, k: int, seed: int
     return {name: stacked(column, fold) for name, column in right.items()}
 
 
-@exercise.mistake(misconceptions.ROW_ORDER, fits=subjects.has_predictions_out_of_order)
+@exercise.mistake(misconceptions.ROW_ORDER, fits=misconceptions.same_values_reordered)
 def stacks_predictions(data: Frame, formula: str, group: str, k: int, seed: int, fold: Array) -> Any:
     return {"prediction": stacked(on_their_folds(data, formula, group, k, seed, fold)["prediction"], fold)}
 

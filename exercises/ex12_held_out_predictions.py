@@ -107,7 +107,7 @@ def leaves_folds_blank(attempt: Attempt) -> bool:
         blank = np.isin(fold, [j for j in np.unique(fold) if not np.nan_to_num(values[fold == j]).any()])
         if blank.all() or not attempt.same(name, values[~blank], attempt.expected[name][~blank]):
             return False
-        any_blank |= blank.any()
+        any_blank |= bool(blank.any())
     return not any_blank or not np.nan_to_num(list(attempt.again(fold=fold + 20).answer.values())).any()
 
 

@@ -230,9 +230,9 @@ class Examination:
         return broken
 
     def find_clue(self, marks: Marks) -> None:
-        first = next((each for each in marks.attempts if each.case is marks.evidence[0].case), None)
+        first = next(each for each in marks.attempts if each.case is marks.evidence[0].case)
         with contextlib.suppress(FailedCall):
-            marks.clue = first and next(filter(None, (clue(first) for clue in self.exercise.clues)), None)
+            marks.clue = next(filter(None, (clue(first) for clue in self.exercise.clues)), None)
 
 
 def _with_index_labels(marks: Marks, relabelled: Marks) -> Marks:

@@ -62,7 +62,9 @@ class WrongValues:
             if spoiled >= first.needs | second.needs:
                 forms = {each: list(filter(right.in_step_with, each.forms)) for each in (first, second)}
                 if not first.fits and not second.fits:
-                    found += [self._agreement(*two, right) for two in itertools.product(*forms.values())]
+                    found += [
+                        self._agreement(one, other, right) for one in forms[first] for other in forms[second]
+                    ]
                 for pattern, other in [(first, second), (second, first)]:
                     if any(self._fits_on_top(pattern, base, right) for base in forms[other]):
                         return Match.WHOLE

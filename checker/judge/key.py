@@ -43,7 +43,8 @@ class Key:
 
     def right_answer_as(self, base: Form | None) -> contextlib.AbstractContextManager[None]:
         """Meanwhile, whatever calls the exercise's right answer gets this mistake's."""
-        return standing_in(base and mistaken(base.function, base.options, len(self.exercise.parameters)))
+        count = len(self.exercise.parameters)
+        return standing_in(mistaken(base.function, base.options, count) if base else None)
 
     def answer(self, form: Form, attempt: Attempt, base: Form | None = None) -> Answer:
         """What an attempt is compared with: a form's answer, made on top of the mistake `base` if there is one."""

@@ -103,7 +103,7 @@ def inner_folds_after_plain_cv(trial: Trial, outer: Array) -> Trial:
 
 
 CROSS_VALIDATED: list[Score] = [cross_validated, *map(by_rule, RMSE_RULES[1:])]
-TRAINING_FIT = [training_error, training_error_by_fold, training_parts_error]
+TRAINING_FIT: list[Score] = [training_error, training_error_by_fold, training_parts_error]
 CARELESS: list[Score] = [
     last_fold,
     absolute_error,

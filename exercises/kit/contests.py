@@ -9,12 +9,17 @@ import numpy as np
 
 from checker.authoring import Array, Case, Frame, Redraw, require
 from exercises.kit import choosing, fits
-from exercises.kit.choosing import Trial
+from exercises.kit.choosing import Score, Trial
 from exercises.kit.drawing import Draw
 from exercises.kit.probes import BANDS
 
 TREES = ["alder", "birch", "cedar", "elm", "fir", "sycamore"]
-NAMED = [choosing.CROSS_VALIDATED, choosing.TRAINING_FIT, [choosing.adjusted_r_squared], [choosing.aic]]
+NAMED: list[list[Score]] = [
+    choosing.CROSS_VALIDATED,
+    choosing.TRAINING_FIT,
+    [choosing.adjusted_r_squared],
+    [choosing.aic],
+]
 
 
 def trials(data: Frame, formulas: dict[str, str], fold: Array) -> dict[str, Trial]:
@@ -69,13 +74,11 @@ def line_curve_and_clutter(draw: Draw) -> Case:
 def telling_contests(draw: Draw) -> Iterator[Case]:
     """A few contests on which each named way of choosing differs, at least once, from every other way."""
     ways = [(kind, pick) for kind, scores in enumerate(NAMED) for _ in scores for pick in ("least", "most")]
-    alike: set[tuple[int, int]] | None = None
-    pool: list[tuple[list[int], tuple[Any, ...]]] = []
+    pool = _contests(draw, 15)
+    pairs = itertools.combinations(range(len(pool[0][0])), 2)
+    alike = {(i, j) for i, j in pairs if i < len(ways) and ways[j : j + 1] != [ways[i]]}
     for number in range(1, 13):
-        pool += _contests(draw, 25 if number == 1 else 10)
-        if alike is None:
-            pairs = itertools.combinations(range(len(pool[0][0])), 2)
-            alike = {(i, j) for i, j in pairs if i < len(ways) and ways[j : j + 1] != [ways[i]]}
+        pool += _contests(draw, 10)
         parted = [{(i, j) for i, j in alike if choices[i] != choices[j]} for choices, _ in pool]
         best = int(np.argmax(list(map(len, parted))))
         X, y, fold, models = pool.pop(best)[1]

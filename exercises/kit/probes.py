@@ -55,8 +55,9 @@ def banded_case(draw: Draw) -> tuple[Frame, dict[str, str], Array]:
 def scores_own_folds(attempt: Attempt, right_answer: Callable[..., Any]) -> bool:
     """Is `cv_rmse` an error from some other folds? `right_answer` takes a case's arguments and a `rule`."""
     case, theirs = attempt.case, attempt.answer["cv_rmse"]
-    ratios = pd.Series(theirs) / pd.Series(attempt.expected["train_rmse"])
-    if not attempt.agrees("train_rmse") or not ratios.between(0.75, 1.5 if case.name == BANDS else 30).all():
+    ceiling = 1.5 if case.name == BANDS else 30
+    ratios = _each(theirs) / _each(attempt.expected["train_rmse"])
+    if not attempt.agrees("train_rmse") or not 0.75 < ratios.min() <= ratios.max() < ceiling:
         return False
     if case.name != BANDS:
         return True
@@ -69,7 +70,7 @@ def scores_own_folds(attempt: Attempt, right_answer: Callable[..., Any]) -> bool
     far.iloc[len(far) // 2] = 1000
     outcome = outcome_of(case.arguments.get("formula") or next(iter(case.formulas.values())))
     tried = attempt.again(data=far.assign(**{outcome: 1000.0 * (far[outcome] == 1000)})).answer
-    if not (pd.Series(tried["cv_rmse"]) > 5 * pd.Series(tried["train_rmse"])).all():
+    if not (_each(tried["cv_rmse"]) > 5 * _each(tried["train_rmse"])).all():
         return False
     # With the given folds, or with none, the order of the rows would not matter.
     order = Draw(2718).sample(len(case.fold)) - 1
@@ -83,6 +84,11 @@ def scores_own_folds(attempt: Attempt, right_answer: Callable[..., Any]) -> bool
         one_each.agrees("cv_rmse", _column(right_answer(**one_each.case.arguments, rule=rule), "cv_rmse"))
         for rule in RMSE_RULES
     )
+
+
+def _each(field: Any) -> Array:
+    """A field's one value, or its value for each model."""
+    return np.array(list(field.values()) if isinstance(field, dict) else [field])
 
 
 def _column(result: dict[str, Any], name: str) -> Any:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from checker.authoring import Array, Attempt, Label
-from exercises.kit import dealing, misconceptions
+from exercises.kit import dealing
 from exercises.kit.drawing import Draw
-from exercises.kit.fits import matrices, outcome_of
+from exercises.kit.fits import held_out, matrices, outcome_of
 
 MANY = "90 subjects, shuffled rows"  # The case that is large enough to judge a shuffle by.
 
@@ -80,19 +80,22 @@ def _quick(attempt: Attempt) -> Attempt:
     """Where only the deal is looked at, further calls may as well have a model that is quick to fit."""
     outcome = outcome_of(attempt.case.formula)
     predictor = attempt.case.data.drop(columns=outcome).select_dtypes(float).columns[0]
-    return dataclasses.replace(attempt, case=attempt.case.but(formula=f"{outcome} ~ {predictor}"))
+    quick = attempt.case.but(formula=f"{outcome} ~ {predictor}")
+    return attempt if split(attempt) else dataclasses.replace(attempt, case=quick)
 
 
 def deals_rows(attempt: Attempt) -> bool:
-    """Subjects also seem to be split when whole ones are returned fold by fold."""
-    if not _is_fold_by_fold(attempt):
+    """Subjects also seem to be split when whole ones are returned in another order."""
+    if not _may_be_reordered(attempt):
         return True
     return not _hides_its_deal(attempt) and bool(_split(attempt, _row_folds(attempt)))
 
 
 def is_stacked(attempt: Attempt, right_answer: Callable[..., Any]) -> bool:
     """Are both columns right once they are put back in the rows' order?"""
-    if attempt.agrees("prediction") or not split(attempt) or not (traced := _traced(attempt)):
+    if attempt.agrees("prediction"):
+        return True
+    if not split(attempt) or not (traced := _traced(attempt)):
         return False
     fold, prediction = (attempt.answer[name][traced["places"]] for name in ("fold", "prediction"))
     return attempt.same(
@@ -100,24 +103,23 @@ def is_stacked(attempt: Attempt, right_answer: Callable[..., Any]) -> bool:
     )
 
 
-def has_predictions_out_of_order(attempt: Attempt) -> bool:
-    return not _is_fold_by_fold(attempt) and misconceptions.same_values_reordered(attempt)
-
-
-def _is_fold_by_fold(attempt: Attempt) -> bool:
-    codes, labels = pd.factorize(attempt.answer["fold"])
-    return 1 < len(labels) < len(codes) / 2 and bool(np.all(np.diff(codes) >= 0) and split(attempt))
+def _may_be_reordered(attempt: Attempt) -> bool:
+    """Right predictions for the folds as they stand would show that the rows are in order."""
+    case, fold = attempt.case, attempt.answer["fold"]
+    if not split(attempt) or len(set(fold)) > len(fold) / 2:
+        return False
+    return not attempt.agrees("prediction", held_out(*matrices(case.formula, case.data), fold))
 
 
 def _hides_its_deal(attempt: Attempt) -> bool:
-    """Blocks of equally many rows were dealt as blocks. Other blocks may be subjects' rows, or may not."""
+    """Rows that are dealt one by one mostly make even folds. Uneven ones may be whole subjects out of order."""
     sizes = np.unique(attempt.answer["fold"], return_counts=True)[1]
-    return _is_fold_by_fold(attempt) and bool(np.ptp(sizes) > 1) and not _traced(attempt)
+    return _may_be_reordered(attempt) and bool(np.ptp(sizes) > 1) and not _traced(attempt)
 
 
 def _row_folds(attempt: Attempt) -> Array:
-    """The fold of each row of the data, even where the result runs through one fold after another."""
-    traced = _is_fold_by_fold(attempt) and _traced(attempt)
+    """The fold of each row of the data, whatever the order of the result."""
+    traced = _may_be_reordered(attempt) and _traced(attempt)
     return np.asarray((traced or attempt.answer)["fold"])
 
 

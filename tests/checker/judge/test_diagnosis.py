@@ -51,6 +51,12 @@ def test_a_mix_up_of_labels_does_not_hide_another_mistake(judge):
     assert judge(reference(5, *changes), 5).mistakes == ["index-labels", "no-square-root"]
 
 
+@pytest.mark.parametrize("key", ["fold", "data[group].to_numpy()"])
+def test_whole_subjects_in_another_order_are_not_called_split(judge, key):
+    sorting = f'.iloc[np.argsort({key}, kind="stable")].reset_index(drop=True)'
+    assert judge(reference(3, (", index=data.index)", f"){sorting}"))).mistakes == ["row-order"]
+
+
 def test_what_a_name_leaves_unexplained_is_said_and_no_stakes_are_claimed(judge):
     changes = (
         ("data[group].map(fold_of).to_numpy()", "rng.permutation(len(data)) % k"),
