@@ -41,16 +41,17 @@ class Forker(Starter):
             raise NotImplementedError
         if not (control := self.templates.pop(libraries, None)):
             control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            self.templates[libraries] = control
-            control.settimeout(STARTUP_SECONDS)
-            with theirs:
+            with theirs, contextlib.ExitStack() as on_failure:
+                on_failure.callback(control.close)
+                control.settimeout(STARTUP_SECONDS)
                 if libraries:
                     request = f"template {libraries[-1]}".encode()
                     socket.send_fds(self.template(libraries[:-1]), [request], [theirs.fileno()])
                 elif command := self.program.template_command():
                     self.process = self.popen(command, theirs)
                 else:
-                    raise WorkerFault("this language's workers cannot be forked here")
+                    raise WorkerFault("Landlock cannot confine this build of the language; a container can")
+                on_failure.pop_all()
         self.templates[libraries] = control
         return control
 

@@ -42,7 +42,7 @@ def _sizes(folder: Path) -> Iterator[int]:
 def _deleted_but_held(pid: int, folder: Path) -> int:
     """A deleted file keeps its room for as long as it is open or mapped into memory."""
     sizes = {}
-    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError, PermissionError):  # It has ended.
         for line in Path(f"/proc/{pid}/maps").read_bytes().split(b"\n"):
             if line.endswith(b"(deleted)") and folder.name.encode() in line:
                 sizes[int(line.split()[4])] = MAX_FILE_BYTES  # Its size cannot be asked.

@@ -89,8 +89,7 @@ class Spawner(Starter):
         self.libraries: Libraries = ()
 
     def warm_up(self, libraries: Libraries) -> None:
-        is_alive = self.process and self.process.poll() is None
-        if not is_alive or (libraries, self.environment()) != (self.libraries, self.first_environment):
+        if not self.process or self.process.poll() is not None:
             self.close()
             command, self.libraries = self.program.command(libraries), libraries
             # A worker that is killed cannot remove its temporary files.
@@ -101,6 +100,8 @@ class Spawner(Starter):
     def worker(self, libraries: Libraries, confinement: Confinement | None) -> Iterator[Worker]:
         if confinement:
             raise WorkerFault("this sandbox confines nothing")
+        if (libraries, self.environment()) != (self.libraries, self.first_environment):
+            self.close()  # A file can tell which libraries are loaded, so it gets its own and no others.
         self.warm_up(libraries)
         assert self.process
         assert self.process.stdin

@@ -57,8 +57,8 @@ class RProgram(Program):
 
     def template_command(self) -> list[str] | None:
         """`R CMD` sets the variables that R needs. Only an R that was built by hand lacks the library."""
-        home = self.folders()[0]
-        if not (library := home / "lib" / "libR.so").is_file():
+        home = next(iter(self.folders()), None)
+        if not home or not (library := home / "lib" / "libR.so").is_file():
             return None
         embedded = python_command("checker.worker.r.embedded", str(library), *OPTIONS)
         return [str(home / "bin" / "R"), "CMD", *embedded]
@@ -92,7 +92,7 @@ class RProgram(Program):
 
 @functools.cache
 def _folders(rscript: Path, _variables: object) -> list[Path]:
-    """R's home, its settings, its shared files, and then its libraries."""
+    """R's home, its settings, its shared files, and then its libraries. Nothing, if R is broken."""
     command = [str(rscript), "--default-packages=NULL", *OPTIONS, "-e", ASK_FOLDERS]
-    said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
+    said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).stdout
     return [Path(os.fsdecode(line)) for line in said.splitlines() if line]

@@ -110,7 +110,7 @@ def test_a_launcher_whose_process_has_died_starts_another(judge, start):
     with Launcher() as launcher:
         judge("", launcher=launcher)
         [starter] = launcher.starters.values()
-        starter.process.kill()
+        os.killpg(starter.process.pid, 9) if os.name == "posix" else starter.process.kill()
         starter.process.wait()
         assert judge("", launcher=launcher).status == "not_started"
 
