@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from rich.progress import Progress
 
-from checker.render.comparison import Grid, Record, aligned, figure, print_grid
+from checker.render.comparison import Record
+from checker.render.grids import Grid, aligned, figure, print_grid
 from checker.render.terminal import make_console
 
 if TYPE_CHECKING:

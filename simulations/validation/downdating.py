@@ -105,4 +105,4 @@ def inverses_if_safe(grams: Floats) -> Floats:
 
 
 def times(matrices: Floats, vectors: Floats) -> Floats:
-    return np.asarray(matrices @ vectors[:, :, None])[:, :, 0]
+    return np.asarray((matrices @ vectors[:, :, None])[:, :, 0], dtype=np.float64)
