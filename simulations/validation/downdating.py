@@ -101,7 +101,7 @@ def inverses_if_safe(grams: Floats) -> Floats:
     except np.linalg.LinAlgError:
         return grams * np.nan if len(grams) == 1 else np.vstack([inverses_if_safe(g[None]) for g in grams])
     inverses[~(np.abs(inverses).max(axis=(1, 2)) < 1 / LEAST_SHARE)] = np.nan
-    return inverses
+    return np.asarray(inverses, dtype=np.float64)
 
 
 def times(matrices: Floats, vectors: Floats) -> Floats:
