@@ -68,9 +68,10 @@ def fits_once(train: Frame, test: Frame, formulas: dict[str, str]) -> Frame:
 
 @exercise.key()
 def scores(train: Frame, test: Frame, formulas: dict[str, str]) -> Any:
-    table, seen = {}, np.arange(len(train) + len(test)) < len(train)
+    both = pd.concat([train, test])
+    table, seen = {}, np.arange(len(both)) < len(train)
     for name, formula in formulas.items():
-        X, y = fits.matrices(formula, pd.concat([train, test]))
+        X, y = fits.matrices(formula, both)
         errors = y - X @ coefficients(X[seen], y[seen])
         r2 = 1 - np.mean(errors[seen] ** 2) / np.var(y[seen])
         table[name] = {"train_r2": r2, "train_rmse": rmse(errors[seen]), "test_rmse": rmse(errors[~seen])}

@@ -152,7 +152,7 @@ def stops_at_the_mean(
 def is_on_other_folds(attempt: Attempt) -> bool:
     """The gap must follow from the student's two errors, as the expected gap does from the expected ones."""
     theirs, right = pd.DataFrame(attempt.answer), pd.DataFrame(attempt.expected)
-    sign = np.sign(right["gap"] * (right["cv_rmse"] - right["train_rmse"]))
+    sign = right["gap"] / (right["cv_rmse"] - right["train_rmse"])
     follows = dict(sign * (theirs["cv_rmse"] - theirs["train_rmse"]))
     return attempt.agrees("gap", follows) and probes.scores_own_folds(attempt, gaps)
 

@@ -96,7 +96,9 @@ def scores(
     slopes = coefficients(with_intercept(train[predictors].to_numpy()), y)
     table = {}
     for column, paper, skipped in zip(["train_rmse", "test_rmse"], [train, test], skip, strict=True):
-        memory = {"train": train, "the paper": paper, "both": pd.concat([train, test])}[has_seen]
+        memory = (
+            pd.concat([train, test]) if has_seen == "both" else paper if has_seen == "the paper" else train
+        )
         nearest = np.argsort(distances(paper, memory, predictors, power), axis=1)[:, skipped]
         recalled = memory[outcome].to_numpy()[nearest]
         learnt = with_intercept(paper[predictors].to_numpy()) @ slopes

@@ -119,7 +119,8 @@ def cases(seed: int) -> Iterator[Case]:
         data, (y, *_) = draw.table(n, count, scrambled=scrambled)
         explore = draw.sample(np.arange(n) < exploring)
         case = clear_case(name, rearranged(data, y, explore, strongest_first=scrambled), y, explore)
-        require(interval(**case.arguments) != ranks_by_r(**case.arguments), "the strongest is negative")
+        is_positive = interval(**case.arguments) == ranks_by_r(**case.arguments)
+        require(is_positive == scrambled, "the strongest is negative in one case, and positive in another")
         return case
 
     yield until_sound(pure_noise)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from checker.authoring import Array, Attempt, Frame, require
 from exercises.kit.drawing import Draw

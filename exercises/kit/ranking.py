@@ -14,6 +14,10 @@ def absolute_r(X: Array, y: Array) -> Array:
     return abs(correlations(X, y))
 
 
+def most_negative(X: Array, y: Array) -> Array:
+    return -correlations(X, y)
+
+
 def rank_correlation(X: Array, y: Array) -> Array:
     return absolute_r(X.argsort(axis=0).argsort(axis=0), y.argsort().argsort())
 
@@ -34,4 +38,4 @@ def all_but_the_last(X: Array, y: Array) -> Array:
     return np.append(absolute_r(X, y)[:-1], 0)
 
 
-CARELESS = [rank_correlation, covariance, slope, all_but_the_first, all_but_the_last]
+CARELESS = [most_negative, rank_correlation, covariance, slope, all_but_the_first, all_but_the_last]

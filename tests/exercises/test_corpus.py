@@ -16,4 +16,4 @@ def test_verdict_and_diagnosis(path, judge):
     else:
         assert report.status in ("failed", "error")
         assert report.score < 1
-        assert report.mistakes == ([] if label == "other" else [label])
+        assert set(report.mistakes) == set(label.split("+")) - {"other"}
