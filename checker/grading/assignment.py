@@ -77,8 +77,8 @@ def settle(options: Options, records: Records) -> Assignment:
         timeout=options.timeout or before.timeout,
         points_file=file or before.points_file,
         explanations=explanations if options.explanations is None else options.explanations,
-        sandbox=options.sandbox or before.sandbox,
-        image=options.image or before.image,
+        sandbox=options.sandbox or (None if options.image else before.sandbox),
+        image=options.image or (None if options.sandbox == "landlock" else before.image),
     )
     if options.due:
         is_lifted = options.due.strip().lower() == NO_DEADLINE

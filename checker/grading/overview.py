@@ -49,7 +49,7 @@ class Outcomes:
 
     @property
     def is_untouched(self) -> bool:
-        return set(self.statuses) == {"not_started"}
+        return set(self.statuses) - {"checker_fault"} == {"not_started"}
 
 
 @dataclass

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from checker.cli import run
 from checker.grading.handback import returned
 from checker.grading.records import Records
 from checker.grading.writeup import take_in_marks
@@ -176,3 +177,14 @@ def test_what_is_handed_back(quick):
         (None, False),
     ]
     assert first.page.is_file()
+
+
+def test_the_sandbox_is_remembered_until_another_is_named(quick, monkeypatch):
+    chosen = []
+    monkeypatch.setattr(
+        "checker.grading.jobs.choose_sandbox", lambda name, image, _: chosen.append((name, image))
+    )
+    for at, options in enumerate([["--image", "own"], [], ["--sandbox", "landlock"]]):
+        quick.write({"submissions/s3.py": f"x = {at}"})
+        run(["grade", "submissions", "--out", "results", "--pack", str(quick.pack), *options])
+    assert chosen == [(None, "own"), (None, "own"), ("landlock", None)]
