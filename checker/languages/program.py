@@ -11,7 +11,10 @@ class Program(ABC):
 
     @abstractmethod
     def libraries(self, text: str) -> list[str]:
-        """What to load for this code before the clock starts, the most widely shared first."""
+        """What to load for this code before the clock starts, the most widely shared first.
+
+        An entry may name several libraries, with spaces between them.
+        """
 
     @abstractmethod
     def command(self, libraries: Sequence[str]) -> list[str]:

@@ -28,7 +28,11 @@ LISTED = re.compile(r"\bp_load\(([^()]*)\)")
 MAX_PACKAGES = 30
 # `here` fixes the project's folder as it loads, which is before the student's folder is known.
 NOT_PRELOADED = {"base", "stats", "utils", "here"}
-MOST_SHARED = ["tidyverse", "dplyr"]
+# The tidyverse loads most of itself only as it is attached, which is on the student's clock.
+MOST_SHARED = {
+    "dplyr": "dplyr",
+    "tidyverse": "tidyverse ggplot2 tibble tidyr readr purrr stringr forcats lubridate",
+}
 # The user's library counts even before it exists, which is when the first package is installed.
 ASK_FOLDERS = "writeLines(c(R.home(), R.home('etc'), R.home('share'), .libPaths(), path.expand(Sys.getenv('R_LIBS_USER'))))"
 
@@ -46,14 +50,19 @@ class RProgram(Program):
         code = re.sub(r"#.*", "", text)
         names = {attached or qualified for attached, qualified in USES.findall(code)}
         names |= set(re.findall(PACKAGE, " ".join(LISTED.findall(code))))
-        shared = [name for name in MOST_SHARED if name in names]
-        return [*shared, *sorted(names - NOT_PRELOADED - set(shared))][:MAX_PACKAGES]
+        if "character.only" in code:
+            names |= set(re.findall(rf"""["']({PACKAGE})["']""", code))
+        if "tidyverse" in names:
+            names = names - set(MOST_SHARED["tidyverse"].split()) | set(MOST_SHARED)
+        shared = [packages for name, packages in MOST_SHARED.items() if name in names]
+        others = sorted(names - NOT_PRELOADED - set(MOST_SHARED))[:MAX_PACKAGES]
+        return shared + [" ".join(others)] * bool(others)
 
     def command(self, libraries: Sequence[str]) -> list[str]:
-        return [str(rscript()), *OPTIONS, str(WORKER / "main.R"), *libraries]
+        return [str(rscript()), *OPTIONS, str(WORKER / "main.R"), *" ".join(libraries).split()]
 
     def container_command(self, libraries: Sequence[str], root: PurePosixPath) -> list[str]:
-        return ["Rscript", *OPTIONS, f"{root}/checker/worker/r/main.R", *libraries]
+        return ["Rscript", *OPTIONS, f"{root}/checker/worker/r/main.R", *" ".join(libraries).split()]
 
     def template_command(self) -> list[str] | None:
         """`R CMD` sets the variables that R needs. Only an R that was built by hand lacks the library."""

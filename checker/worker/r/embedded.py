@@ -17,9 +17,10 @@ START = """
 options(heldout.template = TRUE)
 options(heldout.template = eval(parse(file.path(Sys.getenv("HELDOUT_WORKER"), "main.R")), globalenv()))
 """
-LOAD = (
-    'tempdir(check = TRUE); environment(getOption("heldout.template"))$preload(Sys.getenv("HELDOUT_LIBRARY"))'
-)
+LOAD = """
+tempdir(check = TRUE)
+environment(getOption("heldout.template"))$preload(strsplit(Sys.getenv("HELDOUT_LIBRARY"), " ")[[1]])
+"""
 SERVE = "tempdir(check = TRUE); options(heldout.template = NULL)[[1]]()"
 
 

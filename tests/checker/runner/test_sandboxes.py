@@ -178,6 +178,7 @@ def test_the_tidyverse_works_and_the_users_renviron_is_not_read(judge, suffix, t
     (tmp_path / ".Renviron").write_text("CANARY=1\n")
     monkeypatch.setenv("HOME", str(tmp_path))
     code = """
+        stopifnot(isNamespaceLoaded("ggplot2"))  # Before the clock started.
         suppressMessages(library(tidyverse))
         write_csv(tibble(x = 1:3, day = lubridate::ymd("2027-01-01")), "data.csv")
         ggsave("plot.pdf", ggplot(tibble(x = 1), aes(x, x)) + geom_point(), width = 2, height = 2)
