@@ -35,11 +35,13 @@ def check_file(
     *,
     beside: Sequence[Source] = (),
     tutor: bool = True,
+    hints: bool = True,
     announce: Callable[[Report], object] = lambda report: None,
 ) -> Report:
     """Judge one file. Whatever is in it, the result is a Report; only a missing file is an InputError.
 
     The written answers may also be in the files `beside` it. `announce` hears the verdict before the tutor runs.
+    Without `hints`, the tutor looks for a repair only as far as it needs one to find the line.
     """
     exercise, task = case_set.exercise, case_set.task
     report = Report(task.number, task.title, path.name, "error", Finding(""))
@@ -63,7 +65,7 @@ def check_file(
             check.run()
             announce(report)
             if tutor and report.status in ("failed", "error"):
-                check.tutor()
+                check.tutor(hints)
     except UnreadableSource as error:
         report.finding = Finding("The file cannot be read", str(error), cause="unreadable")
     except InputError:
@@ -147,13 +149,13 @@ class _Check:
                 self.record(marks, score)
         report.notes += failures.notes(loaded, report.finding)
 
-    def tutor(self) -> None:
+    def tutor(self, hints: bool) -> None:
         from checker.tutor import tutoring
         from checker.tutor.inquiry import Lesson
 
         if self.marks:
             solution = DEFAULT_LANGUAGE.solution(self.case_set.task) if self.exercise.solution else ""
-            lesson = Lesson(self.exercise, self.case_set.cases, solution)
+            lesson = Lesson(self.exercise, self.case_set.cases, hints, solution)
             tutoring.explain(self.report, self.marks, lesson, self.session)
 
     def load_line(self, case: Case) -> str:

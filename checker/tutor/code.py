@@ -56,6 +56,10 @@ class Code:
         ]
         return Code(text, self.syntax, [self.places[line] for line in origins])
 
+    @cached_property
+    def functions(self) -> set[str]:
+        return set(map(defines, self.nodes)) - {""}
+
     def of_node(self, node: Node) -> str:
         return self.text[node.start : node.end]
 

@@ -66,12 +66,11 @@ def stores_compared(own: Trace, repaired: Trace, statement: Node) -> Iterator[tu
             yield from zip(events, right[name], strict=False)
 
 
-def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> str:
-    """What sets a fit apart from the nearest of those that a right answer makes."""
-    line, n = code.place(fit.event.node).line, len(fit.response)
-    if not fit.rows or not rights:
-        return ""
-    own = fit.rows
+def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> tuple[str, str]:
+    """What sets a fit apart from the nearest of those that a right answer makes: in a word, and in a sentence."""
+    line, n, own = code.place(fit.event.node).line, len(fit.response), fit.rows
+    if not own or not rights:
+        return "", ""
 
     def likeness(right: Fit) -> tuple[bool, float, bool, int]:
         shared = len(own & (right.rows or set())) / len(own | (right.rows or set()))
@@ -84,21 +83,20 @@ def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> s
         )
 
     right = max(rights, key=likeness)
-    if not any(other.rows == own for other in rights) or (right.rows != own and right.predicted):
-        return leak(fit, code, data) * (not right.predicted & (right.rows or set())) or (
-            f"Line {line} fits to {counted(n, 'row')}, where a right answer uses "
-            + (f"{len(right.response)}." if len(right.response) != n else "other rows.")
-        )
+    if right.rows != own and (right.predicted or all(other.rows != own for other in rights)):
+        seen = "" if right.predicted & (right.rows or set()) else leak(fit, code, data)
+        wanted = len(right.response) if len(right.response) != n else "as many, but other ones"
+        return "rows", seen or f"Line {line} fits to {counted(n, 'row')}, where a right answer uses {wanted}."
     if not _same_response(fit, right):
         at = data.column_of(fit.response)
         what = "the wrong values" if at is None else quote(data.names[at])
-        return f"The fit on line {line} takes {what} as its response."
+        return "response", f"The fit on line {line} takes {what} as its response."
     if right.has_intercept and not fit.has_intercept:
-        return f"The fit on line {line} has no intercept."
-    own_count, count = (int(np.linalg.matrix_rank(each.design)) for each in (fit, right))
-    if not any(np.linalg.matrix_rank(other.design) == own_count for other in rights if other.rows == own):
-        return f"The fit on line {line} has {counted(own_count, 'coefficient')}, where a right answer has {count}."
-    return f"The fit on line {line} has the right rows, but not the right values as predictors."
+        return "intercept", f"The fit on line {line} has no intercept."
+    if fit.rank != right.rank:
+        has = counted(fit.rank, "coefficient")
+        return "columns", f"The fit on line {line} has {has}, where a right answer has {right.rank}."
+    return "values", f"The fit on line {line} has the right rows, but not the right values as predictors."
 
 
 def _same_response(fit: Fit, other: Fit) -> bool:

@@ -3,159 +3,14 @@
 import difflib
 import itertools
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from checker.languages.syntax import Node, Rewrite
-from checker.tutor.code import Code, Splice, Variable, defines, is_first, loops_around, scope, statement_of
-from checker.tutor.trace import Trace
-from checker.tutor.values import Value
+from checker.languages.syntax import Node
+from checker.tutor.code import is_first, scope, statement_of, targets
+from checker.tutor.editor import STRENGTH, Edit, Editor, are_alike
 
-HOLE = re.compile(r"\{([a-z]+|\d)\}")
-ALIKE = [
-    {"number", "count"},
-    {"numbers", "counts", "column", "list"},
-    {"table", "column"},
-    {"list", "texts", "record"},
-]
 ORDERED = ("-", "/", "//", "%", "%%", "%/%")
-STRENGTH = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "%%": 3, "%/%": 3, ":": 4, "**": 5, "^": 5}
-
-
-@dataclass(frozen=True)
-class Edit:
-    node: Node  # What is at fault, if the edit works.
-    splices: tuple[Splice, ...]
-    slip: str
-    likelihood: float
-    other: Node | None = None  # A second place that the slip involves, such as a loop.
-
-    @property
-    def is_called_for(self) -> bool:
-        """Does the code itself look wrong here, whatever its values are?"""
-        return self.likelihood >= 1.5 or self.slip == "missing-option"
-
-
-class Editor:
-    """The code, and what is known of its values from a watched run."""
-
-    def __init__(self, code: Code, trace: Trace | None) -> None:
-        self.code, self.trace, self.vocabulary = code, trace, code.syntax.vocabulary
-        self.values: dict[Variable, Value] = {}
-        for event in trace.events if trace else []:
-            variable = code.variables.get(event.node)
-            if variable and (variable not in self.values or not self.values[variable].size):
-                self.values[variable] = event.value
-
-    def value(self, node: Node) -> Value | None:
-        seen = [event.value for event in self.trace.of_node[node][:2]] if self.trace else []
-        return seen[0] if seen else None
-
-    def sort(self, node: Node) -> str:
-        """Nothing, if it is not known."""
-        if node.kind == "number":
-            return "number" if "." in self.code.of_node(node) else "count"
-        value = self.value(node)
-        return value.sort if value else node.kind if node.kind in ("text", "flag") else ""
-
-    def in_reach(self, node: Node) -> dict[Variable, str]:
-        """The variables that have a value by the time that this is reached, with their sorts."""
-        earlier = (
-            variable
-            for name, variable in self.code.bound.items()
-            if variable[0].holds(node) and (name.start < statement_of(node).start or _sets_for(name, node))
-        )
-        # A seed would make a fine count, of more things than fit in memory.
-        takes_seed = re.search(
-            r"seed|rng|random|sample\(.*=|split|KFold", self.code.of_node(statement_of(node)), re.I
-        )
-        return {
-            each: self.values[each].sort if each in self.values else ""
-            for each in earlier
-            if takes_seed or "seed" not in each[1]
-        }
-
-    def tight(self, node: Node, strength: int = 9) -> str:
-        """Its text, in parentheses if an operator of this strength would pull it apart."""
-        is_loose = node.kind in ("binary", "unary", "if") or node.name == "IfExp"
-        text = self.code.of_node(node)
-        return f"({text})" if is_loose and STRENGTH.get(node.name, 0) < strength else text
-
-    def replace(self, node: Node, text: str, slip: str, likelihood: float) -> Edit:
-        parent, before, after = node.parent, self.code.text[: node.start], self.code.text[node.end :]
-        is_operand = parent and (
-            parent.kind in ("binary", "unary") or (is_first(node) and parent.kind != "block")
-        )
-        is_enclosed = before.endswith("(") and after.startswith(")")
-        outermost = text
-        while (shorter := re.sub(r"\([^()]*\)|\[[^][]*\]|\"[^\"]*\"", "", outermost)) != outermost:
-            outermost = shorter
-        if is_operand and parent.kind != "assign" and not is_enclosed and re.search(r"[^\w.$]", outermost):  # type: ignore[union-attr]
-            text = text if parent and parent.name in ("~", "%>%", "|>") else f"({text})"
-        return Edit(node, ((node.start, node.end, text),), slip, likelihood)
-
-    def fillers(self, node: Node, sort: str) -> dict[str, float]:
-        sorts = {"list": ("list", "record", "numbers", "texts"), "table": ("table",)}.get(sort, (sort,))
-        found = {
-            variable[1]: 3.0 if variable in self.code.unused else 1.0
-            for variable, its_sort in self.in_reach(node).items()
-            if its_sort in sorts or (not its_sort and variable in self.code.unused)
-        }
-        if sort == "mask":  # A condition is often written out each time.
-            near = (other for other in (loops_around(node) or [scope(node) or node])[-1].walk())
-            found |= {
-                self.tight(other): 1 for other in near if other.kind == "binary" and self.sort(other) == sort
-            }
-        return found
-
-    def filled(self, template: str, node: Node, known: dict[str, str]) -> Iterator[tuple[str, float]]:
-        holes = [hole for hole in dict.fromkeys(HOLE.findall(template)) if hole not in known]
-        for chosen in itertools.product(*(self.fillers(node, hole).items() for hole in holes)):
-            texts = known | {hole: text for hole, (text, _) in zip(holes, chosen, strict=True)}
-            weight = max((weight for _, weight in chosen), default=1)
-            yield HOLE.sub(lambda hole, texts=texts: texts[hole[1]], template), weight  # type: ignore[misc]
-
-    def rewritten(self, node: Node, rewrites: Iterable[Rewrite]) -> Iterator[Edit]:
-        text, sort = self.code.of_node(node), self.sort(node)
-        for rewrite in rewrites:
-            found = re.fullmatch(rewrite.pattern or ".*", text, re.DOTALL) if len(text) < 300 else None
-            is_unseen = not sort and bool(rewrite.pattern) and rewrite.likelihood >= 1
-            if not found or (rewrite.sorts and sort not in rewrite.sorts.split() and not is_unseen):
-                continue
-            if node.kind == "number" and not rewrite.pattern:
-                continue
-            if rewrite.slip == "quoted-name" and found[2] not in {name for _, name in self.in_reach(node)}:
-                continue
-            is_argument = re.search(r"\(\{it\}[,)]", rewrite.template)
-            known = {str(at): part or "" for at, part in enumerate(found.groups())}
-            known["it"] = text if is_argument else self.tight(node)
-            for new, weight in self.filled(rewrite.template, node, known):
-                weight *= 0.25 if rewrite.template.count("{it}") and self.is_made_elsewhere(node) else 1
-                yield self.replace(node, new, rewrite.slip, rewrite.likelihood * weight)
-
-    def is_made_elsewhere(self, node: Node) -> bool:
-        """A step added here could as well be added where the value is made, which is the better place to show."""
-        if node.kind == "call":
-            return node.name in map(defines, self.code.root.children)
-        setters = [
-            name for name, variable in self.code.bound.items() if variable == self.code.variables.get(node)
-        ]
-        is_plain = len(setters) == 1 and setters[0].parent is not None and setters[0].parent.kind == "assign"
-        return is_plain and self.sort(node) != "table"
-
-    def family(self, word: str) -> list[str]:
-        families = (family.split() for family in self.vocabulary.families)
-        return list(
-            dict.fromkeys(other for words in families if word in words for other in words if other != word)
-        )
-
-
-def _sets_for(name: Node, node: Node) -> bool:
-    """Is the name a parameter, or the target of a comprehension, within the node's own statement?"""
-    owner = next(outer for outer in name.ancestors() if outer.kind != "list")
-    return name.kind == "parameter" or (
-        owner.name == "comprehension" and statement_of(name) is statement_of(node)
-    )
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 def expression_edits(editor: Editor) -> Iterator[Edit]:
@@ -165,72 +20,102 @@ def expression_edits(editor: Editor) -> Iterator[Edit]:
         if not scope(node) or node.kind in ("block", "parameter", "function", "for", "while", "if", "return"):
             continue
         yield from _other_words(editor, node, is_called)
+        if node.kind == "assign":
+            yield from _reordered(editor, node)
         if is_called or node.kind == "assign" or node in code.bound or node.name in ("loc", "iloc"):
             continue
         if node.kind != "name" or node in code.variables:
             yield from editor.rewritten(node, editor.vocabulary.rewrites)
-        for edits in (_other_variables, _other_constants, _shortened, _reordered, _regrouped, _other_options):
+        for edits in (
+            _other_variables,
+            _looked_up,
+            _other_constants,
+            _shortened,
+            _reordered,
+            _regrouped,
+            _other_options,
+        ):
             yield from edits(editor, node)
 
 
 def _other_words(editor: Editor, node: Node, is_called: bool) -> Iterator[Edit]:
     """Another operator, function, attribute or keyword of the same family."""
-    text, blamed = editor.code.text, node.parent if is_called and node.parent else node
-    if node.kind in ("binary", "assign") and node.children[0].end <= node.children[1].start:
-        at = text.find(node.name, node.children[0].end, node.children[1].start)
+    blamed = node.parent if is_called and node.parent else node
+    if node.kind in ("binary", "assign"):
+        at = editor.code.text.find(node.name, node.children[0].end, node.children[1].start)
+        slip, likelihood = ("comparison", 1.2) if node.name in COMPARISONS else ("operator", 0.5)
         for other in editor.family(node.name) if at >= 0 else []:
-            slip = "comparison" if node.name in ("==", "!=", "<", "<=", ">", ">=") else "operator"
-            slip = (
-                {"=": "overwritten", "+=": "piles-up"}.get(node.name, slip)
-                if "+=" in (node.name, other)
-                else slip
-            )
-            yield Edit(
-                node,
-                ((at, at + len(node.name), other),),
-                slip,
-                {"operator": 0.5, "comparison": 1.2}.get(slip, 0.9),
-            )
+            if "=" in (node.name, other):
+                slip, likelihood = ("overwritten", 0.9) if other == "+=" else ("piles-up", 1.6)
+            yield Edit(node, ((at, at + len(node.name), other),), slip, likelihood)
     elif node.kind in ("name", "attribute") and node not in editor.code.variables:
         for other in editor.family(node.name):
             yield Edit(blamed, ((node.end - len(node.name), node.end, other),), "wrong-function", 0.9)
     for other in editor.family(node.keyword):
-        yield Edit(node, ((node.keyword_start, node.keyword_start + len(node.keyword), other),), "keyword", 1)
+        yield Edit(
+            node, ((node.keyword_start, node.keyword_start + len(node.keyword), other),), "keyword", 1.5
+        )
 
 
 def _other_variables(editor: Editor, node: Node) -> Iterator[Edit]:
     code, sort, text = editor.code, editor.sort(node), editor.code.of_node(node)
     own = code.variables.get(node)
-    is_unknown = node.kind == "name" and not own and editor.trace is not None and not editor.trace.results
-    if not own and node.kind not in ("number", "text") and not is_unknown:
+    may_be_misspelt = node.kind == "name" and not own and not (editor.trace and editor.trace.results)
+    if not own and node.kind not in ("number", "text") and not may_be_misspelt:
         return
-    twins = [part for part in statement_of(node).walk() if own and code.variables.get(part) == own]
-    twins = [part for part in twins if part not in code.bound]
-    setters = [name for name, variable in code.bound.items() if variable == own and name.start < node.start]
-    is_left_over = bool(setters) and any(not loop.holds(node) for loop in loops_around(setters[-1]))
-    is_left_over = is_left_over and not code.is_read(setters[-1])
+    uses = [part for part in statement_of(node).walk() if own and code.variables.get(part) == own]
+    uses = [part for part in uses if part not in code.bound]
+    beside = (
+        [part.name for part in node.parent.children] if node.parent and node.parent.kind == "list" else []
+    )
     for variable, its_sort in editor.in_reach(node).items():
-        name, is_unused = variable[1], variable in code.unused
+        name, is_unused = variable[1], variable in editor.unused
         closeness = difflib.SequenceMatcher(None, text.strip("\"'"), name).ratio()
-        is_alike = (
-            its_sort == sort or not its_sort or not sort or any({sort, its_sort} <= sorts for sorts in ALIKE)
-        )
-        if name == text or not (is_alike or closeness > 0.7) or (is_unknown and closeness < 0.6):
+        if name in (text, *beside) or (
+            closeness < 0.7 and (may_be_misspelt or not are_alike(sort, its_sort))
+        ):
             continue
-        likelihood = (
-            (0.5 + closeness)
-            * (3 if is_unused or is_left_over else 1)
-            * (1 if its_sort == sort or is_unused else 0.3)
-        )
-        if node.kind != "name":
-            slip = "fixed-number" if node.kind == "number" else "quoted-name"
-            yield editor.replace(
-                node, name, slip, likelihood * (0.8 if is_unused or closeness > 0.9 else 0.15)
+        likelihood = (0.5 + closeness) * (3 if is_unused or _is_left_over(editor, node) else 1)
+        likelihood *= 1 if its_sort == sort or is_unused or may_be_misspelt else 0.3
+        if node.kind == "name":
+            slip = "left-over" if _is_left_over(editor, node) else "wrong-name" if own else "misspelt"
+            yield editor.replace(node, name, slip, likelihood)
+            if len(uses) > 1 and node is uses[0]:
+                yield Edit(node, tuple((use.start, use.end, name) for use in uses), slip, likelihood)
+        else:
+            slip = (
+                "quoted-name" if closeness == 1 else "fixed-number" if node.kind == "number" else "wrong-name"
             )
-            continue
-        yield editor.replace(node, name, "wrong-name", likelihood)
-        if len(twins) > 1 and node is twins[0]:
-            yield Edit(node, tuple((twin.start, twin.end, name) for twin in twins), "wrong-name", likelihood)
+            yield editor.replace(
+                node, name, slip, likelihood * (0.8 if is_unused or closeness == 1 else 0.15)
+            )
+
+
+def _looked_up(editor: Editor, node: Node) -> Iterator[Edit]:
+    """`i` where `periods[i]` was meant, as it is written elsewhere."""
+    own = editor.code.variables.get(node)
+    lookups = (part for part in editor.code.nodes if part.kind == "index" and not part.holds(node))
+    for part in lookups if own and editor.sort(node) in ("count", "text") else []:
+        if [editor.code.variables.get(subscript) for subscript in part.arguments] == [own]:
+            yield editor.replace(node, editor.code.of_node(part), "not-looked-up", 0.4)
+
+
+def _is_left_over(editor: Editor, name: Node) -> bool:
+    """Was it last set in a loop that has ended?"""
+    code = editor.code
+    setters = [
+        part
+        for part, own in code.bound.items()
+        if own == code.variables.get(name) and part.start < name.start
+    ]
+    if not setters or code.is_read(setters[-1]):
+        return False
+    loops = [
+        outer for outer in setters[-1].ancestors() if outer.kind == "for" and outer.name != "comprehension"
+    ]
+    assignment = statement_of(setters[-1])
+    adds_up = any(code.variables.get(part) == code.variables[name] for part in assignment.children[-1].walk())
+    return any(not loop.holds(name) for loop in loops) and (assignment.kind == "for" or not adds_up)
 
 
 def _other_constants(editor: Editor, node: Node) -> Iterator[Edit]:
@@ -240,12 +125,27 @@ def _other_constants(editor: Editor, node: Node) -> Iterator[Edit]:
         yield editor.replace(node, opposite, "option", 1)
     elif node.kind == "number" and re.fullmatch(r"\d+", text):
         is_position = node.parent is not None and node.parent.kind == "index"
-        for other in {int(text) + 1, abs(int(text) - 1), *([0] if text == "2" else [])}:
+        loops = (outer for outer in node.ancestors() if outer.kind == "for" and is_position)
+        for counter in (name for loop in loops for name in targets(loop.children[0])):
+            yield editor.replace(node, counter.name, "same-each-turn", 1.5)
+        for other in dict.fromkeys([int(text) + 1, abs(int(text) - 1), 0, *[-1] * is_position]):
             yield editor.replace(node, str(other), "position" if is_position else "number", 0.8)
     elif node.kind == "number" and re.fullmatch(r"0?\.\d+", text):
         share = float(text)
-        for other_share in (1 - share, share / 2, 1 - share / 2, (1 + share) / 2, share * 2, 2 * share - 1):
+        for other_share in (
+            1 - share,
+            share / 2,
+            1 - share / 2,
+            (1 + share) / 2,
+            share * 2,
+            2 * share - 1,
+            0.95,
+            0.05,
+        ):
             yield editor.replace(node, f"{other_share:.6g}", "number", 0.8 * (0 < other_share < 1))
+    elif node.kind == "text" and node.keyword:
+        for word in editor.family(text.strip("\"'")):
+            yield editor.replace(node, f'"{word}"', "option", 1)
     elif node.kind == "text" and node.parent and node.parent.kind == "index":
         keys = (other for other in editor.code.nodes if other.kind == "text" and other.end - other.start < 30)
         for key in dict.fromkeys(map(editor.code.of_node, keys)):
@@ -262,25 +162,22 @@ def _shortened(editor: Editor, node: Node) -> Iterator[Edit]:
     elif node.kind in ("index", "attribute"):
         parts = node.children[:1]
     for part in parts:
-        sorts = {editor.sort(part), editor.sort(node)}
-        is_alike = len(sorts) == 1 or any(sorts <= alike for alike in ALIKE) or not editor.sort(node)
-        if part.kind not in ("number", "text") and (editor.sort(part) or not editor.sort(node)):
-            is_shift = (
-                node.kind == "binary" and editor.code.of_node(node.children[1]) == "1" and node.name in "+-"
-            )
-            slip = (
-                "off-by-one"
-                if is_shift
-                else "sign"
-                if node.kind == "unary" and node.name == "-"
-                else "extra-step"
-            )
-            likelihood = 1 if is_shift else 0.6 if is_alike else 0.08
-            yield editor.replace(node, editor.code.of_node(part), slip, likelihood)
+        if part.kind in ("number", "text") or (editor.sort(node) and not editor.sort(part)):
+            continue
+        slip, likelihood = "extra-step", 0.6 if are_alike(editor.sort(part), editor.sort(node)) else 0.08
+        if node.name in ("+", "-") and editor.code.of_node(node.children[-1]) == "1":
+            slip, likelihood = "off-by-one", 1
+        yield editor.replace(
+            node, editor.code.of_node(part), "sign" if node.kind == "unary" else slip, likelihood
+        )
+    for before, item in itertools.pairwise(node.children if node.kind == "list" else []):
+        yield Edit(item, ((before.end, item.end, ""),), "extra-item", 0.4)
 
 
 def _reordered(editor: Editor, node: Node) -> Iterator[Edit]:
     parts = node.children if node.kind == "list" or node.name in ORDERED else []
+    if node.kind == "assign" and all(part.kind == "name" for part in node.children):
+        parts = node.children
     if node.kind == "call" or (node.kind == "index" and len(node.arguments) == 2):
         parts = node.arguments
     for first, second in itertools.combinations(parts[:4], 2):
@@ -347,7 +244,7 @@ def _other_options(editor: Editor, node: Node) -> Iterator[Edit]:
         present = next((part for part in given if part.keyword == option.partition("=")[0].strip()), None)
         for text, weight in editor.filled(option, node, known):
             splice = (present.keyword_start, present.end, text) if present else (closer, closer, comma + text)
-            yield Edit(node, (splice,), "option" if present else "missing-option", weight)
+            yield Edit(present or node, (splice,), "option" if present else "missing-option", weight)
     for before, part in itertools.pairwise([None, *given]):
         if part and (part.keyword or part is given[-1]) and (before or len(given) == 1):
             start = (

@@ -63,6 +63,7 @@ class Fit:
     response: Array
     design: Array
     rows: frozenset[int] | None
+    is_known: bool  # A pipeline works on its design out of sight.
     predictions: dict[Event, frozenset[int]] = field(default_factory=dict)
 
     @property
@@ -73,6 +74,10 @@ class Fit:
     def has_intercept(self) -> bool:
         ones = np.ones(len(self.design))
         return bool(np.allclose(self.design @ np.linalg.lstsq(self.design, ones, rcond=None)[0], ones))
+
+    @cached_property
+    def rank(self) -> int:
+        return int(np.linalg.matrix_rank(self.design))
 
     @cached_property
     def coefficients(self) -> Array:
@@ -93,8 +98,10 @@ def fits_in(trace: Trace, data: Data) -> list[Fit]:
     for event in trace.events:
         if event.stores or event.node.kind not in ("call", "binary"):
             continue
-        if (cells := _fitted_to(event, trace)) is not None and np.isfinite(cells).all():
-            fits[event] = Fit(event, cells[:, 0], cells[:, 1:], data.rows_of(cells))
+        if (cells := _fitted_to(event, trace)) is not None:
+            is_known = bool(np.isfinite(cells).all()) and event.value.texts[:1] != ("Pipeline",)
+            finite = np.where(np.isfinite(cells), cells, 0)
+            fits[event] = Fit(event, finite[:, 0], finite[:, 1:], data.rows_of(cells), is_known)
         elif _step(event).name in trace.code.syntax.vocabulary.predictions:
             tables = [part.value for part in event.inputs if part.value.kind in ("table", "number")]
             rows = next(filter(None, map(data.rows_in, tables)), None)

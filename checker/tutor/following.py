@@ -12,9 +12,11 @@ from checker.languages.syntax import Node
 from checker.tutor.code import statement_of
 from checker.tutor.fits import Data, Fit, fits_in
 from checker.tutor.right_answer import RightAnswer, numbers_on_the_way
-from checker.tutor.trace import Event, Trace, made_from
+from checker.tutor.trace import Event, Trace, in_order, made_from
 from checker.tutor.values import Numbers, Value
 
+SIZES = ("len", "length", "nrow", "ncol", "shape", "size", "index", "columns", "names")
+PICKS = ("text", "texts", "count", "counts", "flag")
 Cell = tuple[str, Any]  # A field of the result, and a name in it if it has names.
 
 
@@ -30,7 +32,9 @@ class Following:
     ) -> None:
         """There is no `attempt` if the code stopped. The `free` fields are the student's to choose."""
         self.trace, self.data, self.attempt = trace, data, attempt
-        self.free, self.breaks_a_rule = free, breaks_a_rule
+        self.own_choices = (
+            {field: attempt.answer[field] for field in free} if attempt and breaks_a_rule else {}
+        )
         self.right = None if free else right  # With other folds, it has other values.
         self.right_sizes = {field: len(right.answer[field]) for field in free} if right else {}
         self.holds_out = bool(right and not any(fit.predicted & (fit.rows or set()) for fit in right.fits))
@@ -40,9 +44,16 @@ class Following:
         own, expected = (dict(cells(attempt.answer)), dict(cells(attempt.expected))) if attempt else ({}, {})
         self.own = {cell: value for cell, value in own.items() if cell in expected and cell[0] not in free}
         self.expected = expected
-        self.wrong_cells = [
+        wrong = [
             cell for cell in self.own if attempt and not attempt.same(cell[0], own[cell], expected[cell])
         ]
+        self.right_cells = [cell for cell in self.own if cell not in wrong]
+        # Of several wrong fields, the one that takes least to work out is the most basic.
+        basic = min(wrong, key=lambda cell: len(self.needed_for(cell)), default=None)
+        self.wrong_cells = [cell for cell in wrong if basic and cell[0] == basic[0]]
+
+    def line(self, event: Event) -> int:
+        return self.trace.code.place(event.node).line
 
     def telling(self, value: Value) -> Array:
         """Those of its numbers that were worked out, and that nothing would hit by chance."""
@@ -57,15 +68,21 @@ class Following:
         numbers = numbers[(abs(numbers) > 1e-9) & (abs(numbers) < 1e100)]
         return np.asarray(numbers[(abs(numbers - numbers.round(3)) > 1e-9) & ~self.given.has(numbers)])
 
-    def is_a_right_cell(self, number: float) -> bool:
-        right = [self.worked_out(value) for cell, value in self.own.items() if cell not in self.wrong_cells]
-        return bool(Numbers(*right).has(self.worked_out(number)).any())
+    def right_cell_with(self, value: Any) -> Cell | None:
+        numbers = Numbers(self.worked_out(value))
+        return next(
+            (cell for cell in self.right_cells if numbers.has(self.worked_out(self.own[cell])).any()), None
+        )
 
     def carriers(self, trace: Trace, value: Any) -> list[Event]:
         """The events on the way to the result that hold some of this value."""
-        wanted = Numbers(self.worked_out(value))
+        numbers = self.worked_out(value)
+        digits = next(
+            (digits for digits in (4, 5, 6) if (abs(numbers - numbers.round(digits)) < 1e-12).all()), 10
+        )
+        wanted = Numbers(numbers, slack=0.51 / 10**digits)  # A result may have been rounded.
         held = {seen for seen in trace.having if wanted.has(self.telling(seen)).any()}
-        return sorted((event for event in made_from(trace.results) if event.value in held), key=_time)
+        return in_order(event for event in made_from(trace.results) if event.value in held)
 
     def behind(self, trace: Trace, value: Any) -> set[Event]:
         """All that went into one part of the result."""
@@ -82,16 +99,15 @@ class Following:
         if not self.attempt:
             return self.trace.events
         parts = [self.behind(self.trace, self.own[cell]) for cell in self.wrong_cells]
-        return sorted(set().union(*parts) or made_from(self.trace.results), key=_time)
+        return in_order(set().union(*parts) or made_from(self.trace.results))
+
+    def needed_for(self, cell: Cell) -> set[Event]:
+        return self.behind(self.right.trace, dict(cells(self.right.answer))[cell]) if self.right else set()
 
     @cached_property
     def needed(self) -> set[Event]:
         """The events of the right answer that go into those same parts."""
-        if not self.right:
-            return set()
-        right = dict(cells(self.right.answer))
-        parts = [self.behind(self.right.trace, right[cell]) for cell in self.wrong_cells]
-        return set().union(*parts) or set(self.right.trace.events)
+        return set().union(*map(self.needed_for, self.wrong_cells or self.right_cells))
 
     @cached_property
     def needed_fits(self) -> list[Fit]:
@@ -114,7 +130,7 @@ class Following:
         found = {}
         for event in self.trace.events:
             numbers = self.telling(event.value)
-            if numbers.size and event.node.kind != "name":
+            if numbers.size and event.node.kind != "name" and event.node.name != "round":
                 if event.inputs:
                     numbers = numbers[
                         ~Numbers(*(self.telling(part.value) for part in event.inputs)).has(numbers)
@@ -122,8 +138,18 @@ class Following:
                 found |= {event: self.is_right(numbers)} if numbers.size else {}
         if not self.right or self.is_approximate:
             found = {event: True for event, is_right in found.items() if is_right}
-        known = {fit.fingerprint for fit in self.needed_fits}
-        return found | {event: fit.fingerprint in known for event, fit in self.fits.items() if self.right}
+        for event, fit in self.fits.items() if self.right else []:
+            if fit.is_known:
+                found[event] = any(fit.fingerprint == right.fingerprint for right in self.needed_fits)
+            elif all(fit.rows != right.rows for right in self.needed_fits):
+                found[event] = False
+        return found
+
+    def first_unusual(self, event: Event) -> Event:
+        """The first of what went into this that a right answer does not have, even if it led to something right."""
+        return next(
+            (part for part in in_order(made_from([event])) if self.verdicts.get(part) is False), event
+        )
 
     @cached_property
     def is_approximate(self) -> bool:
@@ -136,21 +162,24 @@ class Following:
     @cached_property
     def in_right_cells(self) -> set[Event]:
         wrong = Numbers(*(self.worked_out(self.own[cell]) for cell in self.wrong_cells))
-        right = [value for value in self.own.values() if not wrong.has(self.worked_out(value)).any()]
+        right = [
+            self.own[cell]
+            for cell in self.right_cells
+            if not wrong.has(self.worked_out(self.own[cell])).any()
+        ]
         return made_from(event for value in right for event in self.carriers(self.trace, value)[:1])
 
     @cached_property
     def choices(self) -> set[Event]:
         """Names and positions that were picked by comparing numbers. They can come out right by luck."""
-        picks = (
-            event for event in self.trace.events if event.value.sort in ("text", "texts", "count", "counts")
-        )
+        picks = (event for event in self.trace.events if event.value.sort in PICKS)
         return {
             event
             for event in picks
-            if not event.stores or event.controls
+            if (not event.stores or event.controls) and event.node.name not in SIZES
             for part in (*event.inputs, *(inner for control in event.controls for inner in control.inputs))
             if self.telling(part.value).size
+            and not (part.value.kind == "table" and len(self.data) < 3 * part.value.shape[0])
         }
 
     @cached_property
@@ -219,7 +248,3 @@ def cells(answer: Answer) -> Iterator[tuple[Cell, Any]]:
     for field, value in answer.items():
         parts = value.items() if isinstance(value, dict) else [(None, value)]
         yield from (((field, name), part) for name, part in parts)
-
-
-def _time(event: Event) -> int:
-    return event.time

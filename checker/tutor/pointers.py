@@ -1,69 +1,102 @@
-"""From evidence to a line and a sentence."""
+"""A pointer is a line and what is off there. These are made from a repair, or from a value that strays."""
 
+import re
 from dataclasses import dataclass
 
 from checker.languages.syntax import Node
 from checker.report import code as quote
 from checker.tutor import describing
-from checker.tutor.code import Code, statement_of
-from checker.tutor.describing import quoted
-from checker.tutor.fits import Fit, fits_in
+from checker.tutor.code import Code, scope, statement_of
+from checker.tutor.describing import quoted, shown
+from checker.tutor.editor import Edit
+from checker.tutor.fits import fits_in
 from checker.tutor.following import Following
-from checker.tutor.repairs import Repair
-from checker.tutor.slips import SLIPS, Slip
-from checker.tutor.trace import Trace
+from checker.tutor.slips import SLIPS
+from checker.tutor.trace import Event, Trace, made_from
 
-STRAYS = "Your values leave the right path"
+CHECK_INPUTS = (
+    "Check what goes into that step against the task: which rows, which columns, and which formula."
+)
 
 
 @dataclass(frozen=True)
 class Pointer:
     nodes: tuple[Node, ...]  # The likeliest first.
-    kind: str
-    headline: str
+    headline: str  # For a slip that has no name. It has none of the student's names in it.
     sentence: str = ""  # It holds for every case.
     numbers: str = ""  # These hold for the case that was watched.
     advice: str = ""
 
 
-def from_repair(repair: Repair, code: Code, following: Following | None, repaired: Trace | None) -> Pointer:
-    edit, slip = repair.edit, SLIPS[repair.edit.slip]
-    numbers, nodes = "", [edit.node, *filter(None, [edit.other])]
-    if following and repaired:
-        fit, numbers = _first_changed_fit(following, repaired)
-        pairs = describing.stores_compared(following.trace, repaired, statement_of(edit.node))
-        for own, right in (
-            pairs if not fit or statement_of(fit.event.node) is not statement_of(edit.node) else []
-        ):
-            if not own.value.equals(right.value):
-                difference = describing.value_difference(quoted(code, own.node), own.value, right.value)
-                numbers = difference or numbers
-                break
-    sentence = f"On line {code.place(edit.node).line}, {_filled(slip, edit.node, edit.other, code)}."
-    return Pointer(tuple(nodes), edit.slip, slip.headline, sentence, numbers, slip.advice)
+def at_edit(edit: Edit, code: Code, following: Following | None, repaired: Trace | None) -> Pointer:
+    slip = SLIPS[edit.slip]
+    sentence = f"On line {code.place(edit.node).line}, {slip.sentence.format(**_words(edit, code))}."
+    has_numbers = following and repaired and not edit.other
+    numbers = _difference(edit, following, repaired) if following and repaired and has_numbers else ""
+    return Pointer((edit.node, *filter(None, [edit.other])), slip.headline, sentence, numbers, slip.advice)
 
 
-def _filled(slip: Slip, node: Node, other: Node | None, code: Code) -> str:
-    statement = statement_of(node)
-    wider = (
+def _words(edit: Edit, code: Code) -> dict[str, object]:
+    node, statement = edit.node, statement_of(edit.node)
+    wider = [
         outer for outer in node.ancestors() if statement.holds(outer) and outer.kind not in ("for", "if")
-    )
-    is_whole = node.kind in ("call", "index") and "{it}" not in slip.sentence
-    whole = node if is_whole else next(wider, node)
-    changed = code.changed_by(statement)
-    return slip.sentence.format(
-        it=quoted(code, node),
-        whole=quoted(code, whole),
-        step=quote(code.text[node.children[0].end : node.end] if node.kind == "index" else node.name),
-        name=quoted(code, changed[0] if changed else node),
-        other=other and code.place(other).line,
-        second=other and quoted(code, other),
-    )
+    ]
+    wider = [outer for outer in wider if outer.kind != "attribute" or outer is wider[-1]]
+    changed, keyword = code.changed_by(statement), re.search(r"([\w.]+) *=(?!=)", edit.splices[0][2])
+    return {
+        "it": quoted(code, node),
+        "whole": quoted(code, wider[0] if wider else node),
+        "step": quote(code.text[node.children[0].end : node.end] if node.kind == "index" else node.name),
+        "name": quoted(code, changed[0] if changed else node),
+        "option": quote(keyword[1] if keyword else node.keyword or code.of_node(node)),
+        "given_as": quote(node.keyword),
+        "picking": quoted(code, next((part for part in (node, *wider) if part.kind == "index"), node)),
+        "other": edit.other and code.place(edit.other).line,
+        "second": edit.other and quoted(code, edit.other),
+    }
 
 
-def _first_changed_fit(following: Following, repaired: Trace) -> tuple[Fit | None, str]:
-    rights = fits_in(repaired, following.data)
-    for fit, right in zip(following.fits.values(), rights, strict=False):
-        if fit.fingerprint != right.fingerprint and len(rights) == len(following.fits):
-            return fit, describing.fit_difference(fit, [right], following.trace.code, following.data)
-    return None, ""
+def _difference(edit: Edit, following: Following, repaired: Trace) -> str:
+    """The first thing that the repair changes: the line's own variable, or a fit."""
+    code, statement = following.trace.code, statement_of(edit.node)
+    fits, rights = list(following.fits.values()), fits_in(repaired, following.data)
+    about_fit = ""
+    for fit, right in zip(fits, rights, strict=True) if len(fits) == len(rights) else []:
+        if fit.fingerprint != right.fingerprint:
+            what, said = describing.fit_difference(fit, [right], code, following.data)
+            about_fit = said if what in ("rows", "columns", "response") or edit.slip == "extra-step" else ""
+            if about_fit and statement_of(fit.event.node) is statement:
+                return about_fit
+            break
+    for own, mended in describing.stores_compared(following.trace, repaired, statement):
+        if not own.value.equals(mended.value):
+            return describing.value_difference(quoted(code, own.node), own.value, mended.value) or about_fit
+    return about_fit
+
+
+def at_value(following: Following, event: Event) -> Pointer:
+    blamed = faulty_call(following, event) or event
+    what = quoted(following.trace.code, blamed.node)
+    if blamed.value.size == 1 and blamed.value.numbers.size:
+        said = f"{what} is {shown(blamed.value)}, a number that no step of a right answer gives."
+    else:
+        said = f"{what} gives values that no step of a right answer gives."
+    said = (
+        f"{describing.last_right_input(blamed, following)} On line {following.line(blamed)}, {said}".strip()
+    )
+    headline = "One step gives other values than it should"
+    return Pointer((blamed.node, event.node), headline, numbers=said, advice=CHECK_INPUTS)
+
+
+def faulty_call(following: Following, event: Event) -> Event | None:
+    """A helper that works when it is called from one place is given the wrong thing at the other."""
+    function = scope(event.node)
+
+    def call_of(inner: Event) -> Event | None:
+        later = (each for each in following.trace.events[inner.time :] if each.node.kind == "call")
+        outside = (each for each in later if function and not function.holds(each.node))
+        return next((each for each in outside if inner in made_from([each])), None)
+
+    sound = next((other for other in following.trace.of_node[event.node] if other in following.cleared), None)
+    call, sound_call = call_of(event), sound and call_of(sound)
+    return call if call and sound_call and call.node is not sound_call.node else None

@@ -13,10 +13,12 @@ from checker.judge.key import Key
 from checker.languages.syntax import Node
 from checker.tutor.bench import Bench
 from checker.tutor.code import Code, statement_of
-from checker.tutor.edits import Edit, Editor, expression_edits
+from checker.tutor.editor import Edit, Editor
+from checker.tutor.edits import expression_edits
 from checker.tutor.following import Following
 from checker.tutor.statement_edits import statement_edits
 
+AFTER_A_PART = 500_000  # How much longer to look for a whole repair.
 ELSEWHERE = 0.25  # The share of the work on other cases that counts, since only promising edits get that far.
 STOPS = "stops"
 Fault = str | Test  # A wrong field, a broken rule, or STOPS.
@@ -24,7 +26,7 @@ Fault = str | Test  # A wrong field, a broken rule, or STOPS.
 
 class Success(enum.IntEnum):
     NONE = 0
-    PERHAPS = 1  # It mends one rule or choice on every case and spoils no other, as luck too might.
+    PERHAPS = 1  # It mends one case, or one rule or choice, as luck too might.
     PART = 2  # It takes away one of two mistakes, or puts a measured field right.
     WHOLE = 3
 
@@ -59,8 +61,10 @@ def ranked_edits(code: Code, following: Following | None) -> list[Edit]:
 
 
 class Search:
-    def __init__(self, bench: Bench, cases: list[Case], marks: Marks, focus: Case) -> None:
+    def __init__(self, bench: Bench, cases: list[Case], marks: Marks, focus: Case, by_choice: bool) -> None:
+        """An answer that is made `by_choice` among a few models or columns can come out right by luck."""
         self.bench, self.cases, self.focus = bench, cases, focus
+        self.by_choice = by_choice
         self.key = Key(bench.exercise, cases)
         self.faults: dict[str, set[Fault]] = {case.name: set() for case in cases}
         for problem in marks.problems:
@@ -75,6 +79,7 @@ class Search:
         )
         self.named = marks.misconceptions
         self.own = next((attempt for attempt in marks.attempts if attempt.case is focus), None)
+        self.discrete: set[Fault] = {field for field in self.key.judged if not self.is_measured(field)}
         self.discount = 0.0
 
     def first_repair(self, code: Code, edits: Iterable[Edit], work: int) -> Repair | None:
@@ -89,6 +94,8 @@ class Search:
             found = (
                 Repair(edit, text, success) if success > (found.success if found else Success.NONE) else found
             )
+            if success == Success.PART:
+                limit = min(limit, self.bench.spent - int(self.discount) + AFTER_A_PART)
             if success == Success.WHOLE or (success == Success.PART and self.named[1:]):
                 break
         return found
@@ -104,8 +111,8 @@ class Search:
             if left == before:
                 return Success.PART if self.has_one_mistake(examination.attempt(self.focus)) else Success.NONE
         mended = before - left - {STOPS}
-        is_beyond_chance = any(map(self.is_measured, mended or self.key.judged))
-        if left and is_beyond_chance:
+        is_beyond_chance = not self.by_choice and all(map(self.is_measured, (mended | left) - self.discrete))
+        if left and is_beyond_chance and any(map(self.is_measured, mended)):
             return Success.PART
         spent = self.bench.spent
         try:
@@ -113,17 +120,17 @@ class Search:
                 for fault in self.faults_on(case, examination):
                     left.add(fault)
                     if fault in mended or fault not in self.faults[case.name] or fault == STOPS:
-                        return Success.PART if is_beyond_chance else Success.NONE
+                        return Success.PERHAPS if is_beyond_chance and self.key.judged else Success.NONE
             if not left and examination.mark(self.cases).passed:
                 return Success.WHOLE
-            return Success.PART if is_beyond_chance or self.named[1:] else Success.PERHAPS
+            return Success.PART if is_beyond_chance and self.key.judged else Success.PERHAPS
         finally:
             self.discount += (1 - ELSEWHERE) * (self.bench.spent - spent)
 
     def has_one_mistake(self, attempt: Attempt) -> bool:
         """Where two mistakes spoil the same values, has an edit taken just one of them away?"""
         fields = [field for field in self.wrong_fields(attempt) if self.is_measured(field)]
-        if len(self.named) < 2 or not fields or not self.own:
+        if len(self.named) < 2 or self.by_choice or not fields or not self.own:
             return False
         if all(self.key.same(field, attempt.answer[field], self.own.answer[field]) for field in fields):
             return False

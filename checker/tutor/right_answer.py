@@ -1,5 +1,6 @@
 """What a right answer passes through. The reference is watched here, in the checker, and never in a worker."""
 
+import functools
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,7 +24,8 @@ class RightAnswer:
     fits: list[Fit]
 
 
-def watch_solution(solution: str, exercise: Exercise, case: Case, data: Data) -> RightAnswer | None:
+@functools.lru_cache(maxsize=32)  # A class makes the same mistakes on the same cases.
+def watch_solution(solution: str, exercise: Exercise, case: Case) -> RightAnswer | None:
     """`solution` is the reference as a file that runs by itself."""
     code = Code.of(exercise.function, {"solution": solution}, SYNTAX)
     if code is None:
@@ -38,7 +40,7 @@ def watch_solution(solution: str, exercise: Exercise, case: Case, data: Data) ->
         return None
     trace = Trace(code, watch.record())
     answer = exercise.returns.read(protocol.decode(protocol.encode(value)), case)
-    return RightAnswer(answer, trace, fits_in(trace, data))
+    return RightAnswer(answer, trace, fits_in(trace, Data(case)))
 
 
 def numbers_on_the_way(events: Iterable[Event], fits: Iterable[Fit]) -> list[Array]:

@@ -22,48 +22,76 @@ COUNTING = "Print that value on the case below, and count by hand what it should
 
 SLIPS = {
     "wrong-name": Slip(
-        "One name stands where another belongs", "{it} is not the one that belongs in {whole}", NAMES
+        "One name stands where another belongs", "{it} is the wrong one to use in {whole}", NAMES
     ),
+    "left-over": Slip(
+        "A value is left over from an earlier loop",
+        "{it} still holds what the last turn of an earlier loop left in it, and is the wrong one to use in {whole}",
+    ),
+    "same-each-turn": Slip(
+        "Every turn of a loop takes the same item", "{picking} is the same on every turn of the loop"
+    ),
+    "not-looked-up": Slip(
+        "A name or position stands for the item itself",
+        "{it} only says which item is meant, and is not that item",
+    ),
+    "misspelt": Slip("A name is misspelt", "{it} is not quite the name that you gave that variable"),
     "quoted-name": Slip(
         "A variable's name is taken for a column's",
         "{it} looks for that very word, and not for the name that the variable holds",
     ),
-    "operator": Slip(
-        "One operation is not the right one", "{step} is not the right operation in {it}", FORMULA
-    ),
-    "comparison": Slip(
-        "A comparison picks the wrong things", "{step} is not the right comparison in {it}", ROWS
-    ),
-    "sign": Slip("A sign is the wrong way round", "{it} has the wrong sign", FORMULA),
+    "operator": Slip("One operation is not the right one", "{step} is the wrong operation in {it}", FORMULA),
+    "comparison": Slip("A comparison picks the wrong things", "{step} is the wrong comparison in {it}"),
+    "sign": Slip("A sign is the wrong way round", "{it} gives the opposite of what is needed"),
     "brackets": Slip(
         "A bracket is in the wrong place", "the steps of {it} happen in the wrong order", FORMULA
     ),
     "order": Slip("Two things have changed places", "two parts of {it} are the wrong way round"),
     "missing-step": Slip("A step is missing", "{it} needs one more step before it is used", FORMULA),
-    "extra-step": Slip("There is a step too many", "{step} does not belong in {it}", FORMULA),
+    "squared-units": Slip("A value is in squared units", "{it} is still in squared units", FORMULA),
+    "not-squared": Slip("A square is missing", "{it} is used where its square is needed", FORMULA),
+    "signed": Slip(
+        "Signs count where only sizes should", "{it} can be negative, and only its size should count"
+    ),
+    "not-combined": Slip("Many values stand for one", "{it} holds many values, where one is needed", FORMULA),
+    "not-averaged": Slip("A total stands for an average", "{it} is a total, where an average is needed"),
+    "factor": Slip("A factor is missing", "{it} is off by a constant factor", FORMULA),
+    "too-long": Slip("There are too many values", "{it} has more values than are wanted"),
+    "starting-value": Slip("A starting value is wrong", "{it} is the wrong value to start from"),
+    "extra-step": Slip("There is a step too many", "{step} is a step too many in {it}", FORMULA),
+    "extra-item": Slip("Something is included that should not be", "{it} does not belong in {whole}"),
     "wrong-function": Slip(
-        "One step gives something else than is needed",
-        "{step} is not what is needed in {it}",
+        "One step gives something other than what is needed",
+        "{step} does not give what is needed here",
         "Look up what exactly it gives, and compare that with the task.",
     ),
-    "number": Slip("A number is not the right one", "the {it} in {whole} is not the right number", COUNTING),
+    "number": Slip("A number is not the right one", "the {it} in {whole} is the wrong number"),
     "fixed-number": Slip(
         "A number is assumed that depends on the arguments",
-        "{it} does not suit every case: it should follow from what the function is given",
+        "{it} does not suit every case. That number should follow from what the function is given",
     ),
     "off-by-one": Slip("A count is off by one", "{it} is off by one", COUNTING),
     "position": Slip(
         "The wrong item is picked out",
-        "{whole} picks the wrong item",
+        "{picking} picks the wrong item",
         "Print the whole thing that you pick from, and see where the item that you want stands.",
     ),
-    "option": Slip("An argument has the wrong setting", "a setting is wrong in {whole}", OPTIONS),
+    "option": Slip("An argument has the wrong setting", "{option} has the wrong setting in {whole}", OPTIONS),
     "missing-option": Slip(
-        "A default is not what the task needs", "{step} uses a default that is wrong here", OPTIONS
+        "A default is not what the task needs",
+        "{it} leaves {option} at its default, which is not what is needed here",
+        OPTIONS,
     ),
-    "extra-option": Slip("An argument does not belong", "the argument {it} spoils {whole}", OPTIONS),
+    "extra-option": Slip(
+        "An argument does not belong", "the argument {option} does not belong in {whole}", OPTIONS
+    ),
     "keyword": Slip(
-        "An argument has the wrong name", "{it} is passed under the wrong name in {whole}", OPTIONS
+        "An argument has the wrong name", "{given_as} is the wrong argument for {it} in {whole}", OPTIONS
+    ),
+    "r-keyword": Slip(
+        "An argument has the name that it has in R",
+        "the rows are passed to `predict` under a name that it does not know, so it ignores them",
+        "In Python the rows to predict come first, and need no name.",
     ),
     "rows": Slip("The wrong rows are used", "{it} stands for the wrong rows in {whole}", ROWS),
     "negative-positions": Slip(

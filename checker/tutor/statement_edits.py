@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from checker.languages.syntax import Node
 from checker.tutor.code import Splice, loops_around, targets
-from checker.tutor.edits import Edit, Editor
+from checker.tutor.editor import Edit, Editor
 
 COMPOUND = ("for", "while", "if", "function")
 
@@ -91,10 +91,9 @@ def _other_targets(editor: Editor, statement: Node) -> Iterator[Edit]:
         for other, sort in editor.in_reach(statement).items():
             if other != variable and variable in editor.values and sort == editor.values[variable].sort:
                 yield Edit(name, ((name.start, name.end, other[1]),), "wrong-name", 0.15)
-        if target.kind == "name" and loops_around(statement):
-            counters = [loop.children[0].name for loop in loops_around(statement)[:1] if loop.kind == "for"]
-            for counter in filter(None, counters) if is_set_again else []:
-                yield Edit(statement, ((name.end, name.end, f"[{counter}]"),), "overwritten", 0.5)
+        counters = [loop.children[0].name for loop in loops_around(statement)[:1] if loop.kind == "for"]
+        for counter in filter(None, counters) if is_set_again and target.kind != "index" else []:
+            yield Edit(statement, ((target.end, target.end, f"[{counter}]"),), "overwritten", 0.8)
 
 
 def _done_each_turn(editor: Editor, statement: Node) -> Iterator[Edit]:

@@ -36,6 +36,7 @@ class Trace:
         self.having: dict[Value, list[Event]] = defaultdict(list)
         self.sources = {code.variables[name]: name for name in code.bound if _loop_of(name)}
         self.parameters = {code.variables[node] for node in code.bound if node.kind == "parameter"}
+        self.skipping = {node for node in code.nodes if node.kind == "if" and any(map(_leaves, node.walk()))}
         try:
             values, numbers = [Value.read(value) for value in plain["values"]], plain["events"]
             for node, since, value in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True):
@@ -114,6 +115,9 @@ class Trace:
 
     def controls_of(self, node: Node) -> list[Event]:
         headers = [outer for outer in node.ancestors() if outer.kind in ("for", "while", "if")]
+        for inner in (node, *node.ancestors()):  # An earlier `if` may skip what follows it.
+            earlier = inner.parent.children if inner.parent and inner.parent.kind == "block" else []
+            headers += [part for part in earlier if part.end <= inner.start and part in self.skipping]
         return [event for outer in headers for event in self.latest(outer.children[outer.kind == "for"])]
 
     def is_result(self, node: Node) -> bool:
@@ -127,6 +131,10 @@ class Trace:
             return False
         is_last = parent.children[-1] is node if parent.kind == "block" else parent.children[0] is not node
         return parent.kind in ("block", "if") and is_last and self.is_result(parent)
+
+
+def _leaves(node: Node) -> bool:
+    return node.kind == "return" or node.name.lower() in ("continue", "next", "break")
 
 
 def _loop_of(name: Node) -> Node | None:
@@ -144,6 +152,10 @@ def _loop_around(name: Node, variable: Variable, code: Code) -> Node | None:
             ):
                 return None if loop.children[1].holds(name) else loop
     return None
+
+
+def in_order(events: Iterable[Event]) -> list[Event]:
+    return sorted(events, key=lambda event: event.time)
 
 
 def made_from(

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import difflib
 import os
+import re
 
 from checker.judge.examination import Examination, Marks
 from checker.report import Finding, FitMap, FitRow, Report
@@ -34,56 +35,93 @@ def explain(report: Report, marks: Marks, lesson: Lesson, session: Session) -> N
 
 def _explain(report: Report, first: Inquiry) -> None:
     first.hold(FIRST_WORK)
+    second = _second_look(first) if first.lesson.hints or report.second else None
     report.fits = _fit_map(first)
-    last = _what_is_left(first)
-    if last and last.repair and last.repair.is_whole:
-        report.repair = _as_hint(first, last.repair.text)
-    if report.second and last and last is not first:
+    if (repair := (second or first).repair) and repair.is_whole:
+        report.repair = _as_hint(first, repair.text)
+    if report.second and second:
         # The first repair took one of the two mistakes away.
-        is_first = report.mistakes[0] not in last.marks.mistake_ids
-        basic, other = (first, last) if is_first else (last, first)
+        basic, other = (second, first) if report.mistakes[0] in second.marks.mistake_ids else (first, second)
         if basic.pointer:
             report.finding, report.second = _pointed(report.finding, basic), _pointed(report.second, other)
             return
-    lead = "One of the two mistakes shows here. " if report.second else ""
-    report.finding = _pointed(report.finding, first, lead)
     if first.pointer and first.pointer.headline and not report.mistakes:
         report.slip = first.pointer.headline
         report.finding = _under_its_own_headline(report, first)
+    report.finding = _pointed(
+        report.finding, first, "One of the two mistakes shows here. " * bool(report.second)
+    )
 
 
-def _what_is_left(first: Inquiry) -> Inquiry | None:
-    """Once a part has been put right, a second look finds the rest."""
+def _second_look(first: Inquiry) -> Inquiry | None:
+    """Once a part has been put right, look for the rest."""
     if not first.repair or first.repair.is_whole:
-        return first
+        return None
     with contextlib.suppress(WorkerLost, SyntaxError):
-        lesson, code = first.lesson, first.repaired()
+        lesson, code, named = first.lesson, first.repaired(), set(first.marks.mistake_ids)
         marks = Examination(lesson.exercise, lesson.cases, first.bench.responder(code.text)).run()
-        if not marks.passed and (not first.marks.named or marks.mistake_ids != first.marks.mistake_ids):
-            second = Inquiry(code, marks, lesson, first.bench)
-            second.hold(SECOND_WORK)
-            return second
+        leaves_one = set(marks.mistake_ids) < named and marks.named and not marks.unexplained
+        if marks.passed or (len(named) > 1 and not leaves_one):
+            first.pointer = first.pointer_from_values
+            return None
+        second = Inquiry(code, marks, lesson, first.bench)
+        second.hold(SECOND_WORK)
+        if first.pointer is first.pointer_from_values and (
+            leaves_one or (second.repair and second.repair.is_whole)
+        ):
+            first.trust_repair()
+        return second
     return None
 
 
 def _pointed(finding: Finding, inquiry: Inquiry, lead: str = "") -> Finding:
+    code = inquiry.code
+    advice = _news_only(finding.advice, code)
+    unused = [f"Your function never uses {quote(node.name)}." for node in code.unused_parameters[:1]]
+    if inquiry.marks.failed_calls:
+        unused = []
     if not (pointer := inquiry.pointer):
-        return finding
+        return dataclasses.replace(finding, text="\n\n".join([finding.text, *unused]).strip(), advice=advice)
     numbers = pointer.numbers
     if numbers and f'"{inquiry.case.name}"' not in finding.text:
         numbers = f'{numbers.removesuffix(".")} (on the case "{inquiry.case.name}").'
-    said = lead + " ".join(filter(None, [pointer.sentence, numbers]))
-    places = dict.fromkeys([*map(inquiry.code.place, pointer.nodes), *finding.places])
-    return dataclasses.replace(finding, text=f"{finding.text}\n\n{said}".strip(), places=tuple(places))
+    places = tuple(dict.fromkeys([*map(code.place, pointer.nodes), *finding.places]))
+    why = (
+        f"That is why line {finding.places[0].line} stops." if places[:1] != finding.places[:1] != () else ""
+    )
+    said = lead + " ".join(filter(None, [pointer.sentence, numbers, why, *unused]))
+    rest = (
+        finding.text.replace(inquiry.marks.clue, "")
+        if inquiry.marks.clue and inquiry.repair
+        else finding.text
+    )
+    text = f"{said}\n\n{rest}".strip()
+    return dataclasses.replace(finding, text=text, places=places, advice=advice or pointer.advice)
+
+
+def _news_only(advice: str, code: Code) -> str:
+    """Leave out the sentences that only tell them to write what they have written."""
+
+    def squeezed(text: str) -> str:
+        return re.sub(r"\s", "", text).replace("'", '"')
+
+    def is_old(sentence: str) -> bool:
+        samples = [sample for sample in re.findall(r"`([^`]+)`", sentence) if re.search(r"\w[.(\[]", sample)]
+        is_warning = re.search(r"\b(not|never|instead of|in place of)\b", sentence, re.IGNORECASE)
+        return bool(samples) and not is_warning and all(squeezed(sample) in written for sample in samples)
+
+    written, sentences = squeezed(code.text), re.split(r"(?<=[\w`)]\.)\s+(?=[A-Z`])", advice)
+    return (
+        "" if sentences and is_old(sentences[0]) else " ".join(part for part in sentences if not is_old(part))
+    )
 
 
 def _under_its_own_headline(report: Report, inquiry: Inquiry) -> Finding:
-    """Advice that was guessed from an error's words gives way to what a repair has shown."""
+    """Advice that was guessed from an error's words gives way where the fault is on another line."""
     assert inquiry.pointer
     finding, pointer = report.finding, inquiry.pointer
-    keeps_advice = report.status == "error" and len(finding.places) < 2
-    advice = finding.advice if keeps_advice and finding.advice else pointer.advice
-    return dataclasses.replace(finding, headline=pointer.headline, advice=advice)
+    keeps_advice = finding.places[:1] == (inquiry.code.place(pointer.nodes[0]),)
+    return dataclasses.replace(finding, headline=pointer.headline, advice=finding.advice * keeps_advice)
 
 
 def _fit_map(inquiry: Inquiry) -> FitMap | None:

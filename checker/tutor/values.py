@@ -67,12 +67,12 @@ class Value:
 class Numbers:
     """A set of numbers, to as many digits as two ways of computing them can be expected to share."""
 
-    def __init__(self, *parts: Array, tolerance: float = 1e-8) -> None:
+    def __init__(self, *parts: Array, slack: float = 1e-10) -> None:
         numbers = np.concatenate([np.zeros(1), *map(np.ravel, parts)])
-        self.sorted, self.tolerance = np.unique(numbers[np.isfinite(numbers)]), tolerance
+        self.sorted, self.slack = np.unique(numbers[np.isfinite(numbers)]), slack
 
     def has(self, numbers: Array) -> Array:
         with np.errstate(all="ignore"):
-            slack = self.tolerance * abs(numbers) + 1e-10
+            slack = 1e-8 * abs(numbers) + self.slack
             above = np.searchsorted(self.sorted, numbers - slack).clip(max=len(self.sorted) - 1)
             return np.asarray((abs(self.sorted[above] - numbers) <= slack) & np.isfinite(numbers))

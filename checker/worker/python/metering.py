@@ -31,8 +31,11 @@ class OutOfWork(BaseException):
 
 
 class Meter:
-    def __init__(self, allowance: int) -> None:
-        self.allowance, self.spent = allowance, 0
+    def __init__(self, allowance: int, draw: int) -> None:
+        self.allowance, self.spent, self.draw = allowance, 0, draw
+
+    def generator(self, seed: Any = None) -> np.random.Generator:
+        return np.random.default_rng([self.draw, self.spent] if seed is None else seed)
 
     def spend(self, cost: int) -> None:
         self.spent += cost
@@ -59,7 +62,7 @@ class Meter:
         if takes_formula or (name in ("fit", "predict") and id(getattr(function, "__self__", None)) in kept):
             return functools.partial(self.recall, function, cost)
         self.spend(cost)
-        return _repeatable_generator if function is np.random.default_rng else function
+        return self.generator if function is np.random.default_rng else function
 
     def recall(self, function: Callable[..., Any], cost: int, /, *given: Any, **options: Any) -> Any:
         self.spend(LOOKUP_COST)
@@ -79,10 +82,6 @@ class Meter:
             remembered[key] = result
             kept.add(id(result))
         return _copied(result)
-
-
-def _repeatable_generator(seed: Any = None) -> np.random.Generator:
-    return np.random.default_rng(np.random.randint(2**31) if seed is None else seed)
 
 
 def _needs_only_its_data(arguments: list[Any]) -> bool:

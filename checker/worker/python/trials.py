@@ -25,7 +25,7 @@ arguments: list[Any] = []  # Those of the last trial, which most trials use agai
 def trial(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     if request["arguments"] is not None:
         arguments[:] = map(protocol.decode, request["arguments"])
-    meter, watch = Meter(request["allowance"]), Watch()
+    meter, watch = Meter(request["allowance"], request["draw"]), Watch()
     scope = {"np": np, "pd": pd, **namespace, "_meter": meter, "_watch": watch, "print": _say_nothing}
     _fix_chance(request["draw"])
     reply: dict[str, Any] = {}
