@@ -156,6 +156,8 @@ class Session:
 
 def _parse(line: bytes) -> Any:
     """JSON can hold half of a character, which could be neither printed nor saved."""
+    if line.isascii() and b"\\u" not in line:
+        return json.loads(line)
     return json.loads(json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace"))
 
 

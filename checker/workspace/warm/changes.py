@@ -52,6 +52,14 @@ class KeptLauncher(Launcher):
             self.watched.add(folder)
             self.stamps |= {path: _stamp(path) for path in itertools.islice(_files(folder), MAX_FILES)}
 
+    def watch_loaded_packs(self) -> None:
+        """Any package from outside the libraries is one, whichever command has loaded it."""
+        for name, module in list(sys.modules.items()):
+            folders = [] if "." in name else getattr(module, "__dict__", {}).get("__path__", [])
+            for folder in map(Path, folders):
+                if str(folder.parent) not in sys.path:
+                    self.watch_code(folder)
+
     def watch_libraries(self, folder: Path) -> None:
         """An installer replaces a library's whole folder. A checkout is watched as code instead."""
         if folder == ROOT and (ROOT / "pyproject.toml").exists():

@@ -79,6 +79,7 @@ class Server:
                 result = function(*arguments)
             except InputError as error:
                 result = error
+        self.launcher.watch_loaded_packs()
         done.set()
         pulsing.join()
         send("result", result)

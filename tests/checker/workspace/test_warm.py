@@ -1,6 +1,7 @@
 """The warm checker must be invisible. Each test has its own, in a temporary folder of its own."""
 
 import json
+import operator
 import os
 import subprocess
 import sys
@@ -31,6 +32,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="it uses signals and 
 def private_folder(monkeypatch, tmp_path):
     with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
         monkeypatch.delenv("HELDOUT_WARM")
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
         monkeypatch.setattr(tempfile, "tempdir", folder)
         for variable in "TMPDIR", "LOCALAPPDATA":
             monkeypatch.setenv(variable, folder)
@@ -99,11 +101,15 @@ def test_pytest_and_a_script_share_it(tmp_path):
     assert (running(), first.cpu_times() > before) == (first, True)
 
 
-def test_a_change_to_the_pack_retires_it(tmp_path):
+@pytest.mark.parametrize("loaded_by_a_check", [True, False])
+def test_a_change_to_the_pack_retires_it(tmp_path, loaded_by_a_check):
     (pack := tmp_path / "pack").mkdir()
     exercise = find_pack().task(11)
     (pack / exercise.path.name).write_text(exercise.source)
-    assert check(tmp_path, "--pack", "pack")[0] == 0
+    if loaded_by_a_check:
+        assert check(tmp_path, "--pack", "pack")[0] == 0
+    else:
+        warm.call(operator.attrgetter("has_choice"), find_pack(str(pack)).task(11), cold=pytest.fail)
     first = running()
     (pack / exercise.path.name).write_text(exercise.source + "\nraise ValueError('changed')\n")
     assert "changed" in check(tmp_path, "--pack", "pack")[2]
