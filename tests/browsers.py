@@ -33,7 +33,8 @@ def firefox():
 
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    driver = Marionette(bin=path, port=port, headless=True, gecko_log=os.devnull)
+    # Marionette deletes the file that it is given for its log, even if that is the null device.
+    driver = Marionette(bin=path, port=port, headless=True, gecko_log="-")
     try:
         driver.start_session()
         yield driver
