@@ -97,6 +97,10 @@ class Failures:
 
     def placeholder(self, failure: Failure) -> tuple[Status, Finding]:
         place, placeholder = failure.places[-1], code(self.language.placeholder)
+        if place.file not in self.source.lines:
+            headline = f"Your function relies on {code(place.file)}, which is still to be written"
+            advice = "Finish that file and save it, or write those steps in this one."
+            return "error", Finding(headline, "", advice, (place,))
         below = self.source.lines.get(place.file, [])[place.line :]
         following = next((line for line in below if line.strip() and not line.lstrip().startswith("#")), "")
         if following[:1].isspace():

@@ -14,6 +14,26 @@ LINE_HINTS = [
     ("^SyntaxError", r"^[^#]*%%", "`%%` is R. Python writes a remainder as `a % b`."),
     ("^SyntaxError", r"(ols|logit)\(\w+\s*~", 'In Python a formula is text, in quotes: `"y ~ x"`.'),
     (
+        "^SyntaxError",
+        r"^[^#]*(\bin +|\w\(|= *)\d+:\w",
+        "`1:k` is R. Python has `range(1, k + 1)`, and `np.arange(n) % k` repeats `k` labels over `n` rows.",
+    ),
+    (
+        "^TypeError.*unexpected keyword argument '(newdata|data)'",
+        r"\.predict\(",
+        "`newdata =` is R. Python's `predict` takes the rows with no name: `fit.predict(test)`.",
+    ),
+    (
+        "^(TypeError: unhashable|InvalidIndexError|KeyError: \\()",
+        r"(?<!loc)\[(?:[^][(),]|\[[^]]*\]|\((?:[^()]|\([^()]*\))*\))+, *[^] ]",
+        "`table[rows, column]` is R. A DataFrame needs `.loc` for that: `table.loc[rows, column]`.",
+    ),
+    (
+        r"^KeyError: '( \w+ ?|\w+ )'",
+        "",
+        "That name has a space at one end, as the parts of a split formula do. `.strip()` takes it off.",
+    ),
+    (
         "^NameError: name '(TRUE|FALSE|NULL|NA)'",
         "",
         "That is R. Python has `True`, `False`, `None` and `np.nan`.",
@@ -140,7 +160,18 @@ def hint_for(failure: Failure, source: Source) -> str:
         for error, cause, hint in table
         if re.search(error, said) and re.search(cause, text)
     )
-    return _name_clash(said, source) or next(hints, "")
+    return _name_clash(said, source) or _name_for_formula(said, line, source) or next(hints, "")
+
+
+def _name_for_formula(said: str, line: str, source: Source) -> str:
+    """A loop over the dict of formulas gives names, and a name is then read as a formula."""
+    for name in re.findall(r"\bfor (\w+) in (?:list\()?formulas\b(?!\.(?:values|items)|\[)", source.text):
+        if said.startswith("PatsyError") and re.search(rf"[(=] *{name} *,", line):
+            return (
+                f"A loop over a dict gives its keys, so {code(name)} is a model's name and not its formula. "
+                "`for name, formula in formulas.items():` gives both."
+            )
+    return ""
 
 
 def _name_clash(said: str, source: Source) -> str:

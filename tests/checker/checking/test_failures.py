@@ -6,6 +6,7 @@ import pytest
 from checker.checking import submission
 
 PANDAS_3 = int(pd.__version__.split(".")[0]) >= 3
+SMF = "import statsmodels.formula.api as smf\n"
 STORE = "prediction[fold == j] = X"
 
 
@@ -57,6 +58,14 @@ def test_chained_assignment_is_explained_even_with_warnings_silenced(judge, solu
         ("print(c)  # x <- 3", "Check the spelling"),
         ("data[np.arange(3),]", "`data.iloc[positions]`"),
         ("data[np.arange(3)]", "`data.iloc[positions]`"),
+        ("fold = rep(1:k, length.out = 9)", "`1:k` is R"),
+        ("for j in 1:k:\n    pass", "`1:k` is R"),
+        (f"{SMF}smf.ols(formula, data).fit().predict(newdata=data)", "`fit.predict(test)`"),
+        ("data[np.arange(len(data)) > 3, group] = 1", "`table.loc[rows, column]`"),
+        ("data[data[group] == 1, group]", "`table.loc[rows, column]`"),
+        ("data[formula.split('~')[0]]", "`.strip()`"),
+        (f"{SMF}formulas = dict(line=formula)\nfor f in formulas: smf.ols(f, data)", "`f` is a model's name"),
+        (f"{SMF}formulas = dict(a='u ~ 1')\nfor f in formulas: smf.ols(formulas[f], data)", "spelling"),
         ("load_case(3)", "scratch space"),
         ("data['final']", "own table and column names"),
         (
@@ -85,6 +94,13 @@ def test_a_return_at_the_left_edge_is_a_syntax_error(judge, solution):
     report = judge(solution().replace("    return", "return"))
     assert (report.status, report.finding.places[0].code[:6]) == ("error", "return")
     assert "Indent that line" in report.finding.advice
+
+
+def test_an_earlier_exercise_that_is_not_written_is_named(judge, solution, tmp_path):
+    (tmp_path / "exercise_11.py").write_text("def assign_folds(n, k, seed):\n    raise NotImplementedError\n")
+    report = judge(solution(before="from exercise_11 import assign_folds", inside="assign_folds(9, k, seed)"))
+    assert (report.status, report.finding.places[0].file) == ("error", "exercise_11.py")
+    assert "relies on `exercise_11.py`" in report.finding.headline
 
 
 def test_an_unquoted_answer_counts_and_is_pointed_out(judge, solution):
