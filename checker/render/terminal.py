@@ -25,7 +25,7 @@ COLOURS = {"passed": "green", "not_started": "yellow", "checker_fault": "yellow"
 class Need(IntEnum):
     """The order in which the parts of a report get room on a small screen."""
 
-    HEADLINE, EVIDENCE, ADVICE, REASON, EXTRA = range(5)
+    HEADLINE, EVIDENCE, ADVICE, SECOND_ADVICE, REASON, EXTRA = range(6)
 
 
 def status(report: Report) -> str:
@@ -62,8 +62,11 @@ def as_text(report: Report) -> str:
 
 def _blocks(report: Report, columns: int) -> Iterator[tuple[Need, str]]:
     yield from _finding(report.finding, columns)
-    if report.second:
-        yield from _finding(report.second, columns, "There is a second mistake. ")
+    if second := report.second:
+        # Its own line is worth room. Its general words must not crowd out the advice on the first.
+        kept = Need.EVIDENCE if second.places else Need.HEADLINE
+        for need, text in _finding(second, columns, "There is a second mistake. "):
+            yield need if need <= kept else max(need, Need.SECOND_ADVICE), text
     if report.status != "not_started":
         yield Need.EXTRA, "\n".join(_item(check.passed, check.name, columns) for check in report.checks)
     if (case := report.case) and case.load:
@@ -104,6 +107,8 @@ def _written(report: Report, columns: int) -> Iterator[str]:
         yield _item({"right": True, "wrong": False}.get(choice.status), text, columns)
     if explanation := report.explanation:
         state = "written." if explanation.status == "written" else "not written yet."
+        if explanation.text and explanation.status != "written":
+            state = "that is not an explanation yet. Write a few sentences of your own."
         advice = " Compare it with the model answer on the page." if explanation.model_answer else ""
         yield _item(None, f"**EXPLANATION**: {state}{advice}", columns)
 

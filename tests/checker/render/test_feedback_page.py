@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from checker.render.feedback import feedback_page
+from checker.report import Explanation
 from tests import browsers
 
 ROW_WISE = Path(__file__).parents[2] / "corpus/03/wrong--row-wise-folds--a.py"
@@ -54,3 +55,9 @@ def test_a_students_markup_stays_text(visit, judge, solution):
     page = visit(judge(labelled.replace('"fold": fold', f'"fold": [{MARKUP!r} + str(j) for j in fold]')))
     assert page.locator("main img, main script").count() == 0
     assert page.text_content("main").count(MARKUP) >= 3
+
+
+@pytest.mark.parametrize("status", ["passed", "failed"])
+def test_a_model_answer_says_when_its_figures_are_not_the_students(report, status):
+    report.status, report.explanation = status, Explanation("written", "Why?", "Noise.", "It is 8.68.")
+    assert ("and not yours" in feedback_page(report, "")) == (status == "failed")

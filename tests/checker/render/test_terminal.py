@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from checker.render import terminal
 from checker.render.plain import fitted
+from checker.report import Explanation
 
 
 def test_the_line_follows_its_sentence_and_the_second_mistake_the_first(report):
@@ -27,6 +28,16 @@ def test_it_keeps_within_the_rows_that_it_is_given(report, rows):
     assert text.count("\n") <= rows
     if rows >= 15:
         assert all(part in text for part in ["The first mistake", "Another one", "return high", "Try this"])
+
+
+def test_advice_on_the_first_mistake_gets_room_before_words_on_the_second(report):
+    text = "\n".join(terminal.details(report, 80, 11))
+    assert ("Try this" in text, "Another one" in text, "in all" in text) == (True, True, False)
+
+
+def test_an_explanation_that_says_nothing_is_not_called_missing(report):
+    report.explanation = Explanation("unwritten", "Why?", "idk")
+    assert "that is not an explanation yet" in terminal.as_text(report)
 
 
 def test_stars_in_code_are_not_bold():
