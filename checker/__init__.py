@@ -5,6 +5,11 @@ from typing import Any
 
 from checker.errors import InputError
 
+if "IPython" in sys.modules:
+    from checker.languages.python.notebook_imports import NotebookImporter
+
+    sys.meta_path.append(NotebookImporter())
+
 
 def check(exercise: int, *, timeout: float = 10, pack: str | None = None) -> None:
     """Show feedback on an exercise: in a notebook, on the cells that have been run; elsewhere, on its file."""

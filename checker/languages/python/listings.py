@@ -4,7 +4,6 @@ import ast
 import inspect
 import json
 import textwrap
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
@@ -16,10 +15,7 @@ if TYPE_CHECKING:
 WIDTH = 96
 SCRATCH = "Scratch space: it runs when you run this file, and is not checked."
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.api as smf"
-
-
-def starter_for(task: Task, path: Path) -> str:
-    return (starter_notebook if path.suffix == ".ipynb" else starter_script)(task, task.load())
+NOTEBOOK_IMPORT = "import checker  # Keep this first. Below it, you can import from your other notebooks."
 
 
 def starter(task: Task) -> str:
@@ -42,7 +38,7 @@ def starter_script(task: Task, exercise: "Exercise") -> str:
 def starter_notebook(task: Task, exercise: "Exercise") -> str:
     number = task.number
     cells = {
-        "imports": IMPORTS,
+        "imports": f"{NOTEBOOK_IMPORT}\n{IMPORTS}",
         "function": starter_function(exercise),
         "scratch": f"# Scratch space, to try your function in.\n{scratch_code(task, exercise)}",
         "answers": written_answers(exercise),
@@ -103,7 +99,8 @@ def docstring(text: str) -> str:
 
 
 def _comment(text: str, label: str = "") -> str:
-    return textwrap.fill(text, WIDTH, initial_indent=f"# {label}", subsequent_indent="# " + " " * len(label))
+    first, further = f"# {label}", "# " + " " * len(label)
+    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=further, break_on_hyphens=False)
 
 
 def solution(task: Task) -> str:

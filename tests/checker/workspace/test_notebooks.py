@@ -12,6 +12,10 @@ def test_a_real_kernel_is_judged_on_what_it_has_run(tmp_path, monkeypatch, check
     monkeypatch.chdir(tmp_path)
     check("init", "--notebook", "--pack", pack)
     (tmp_path / "helper.py").write_text("def low(data):\n    return data.x.min()")
+    earlier = ["TWO = 2\nprint('scratch')", "def twice(x):\n    return TWO * x", "ANSWER = 'a", "1 / 0"]
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, earlier))), "earlier.ipynb"
+    )
     right = "from helper import low\ndef spread(data):\n    return data.x.max() - low(data)"
     starter = nbformat.read("exercise_01.ipynb", 4)
     nbformat.validate(starter)
@@ -28,6 +32,7 @@ def test_a_real_kernel_is_judged_on_what_it_has_run(tmp_path, monkeypatch, check
         right,
         code.words,
         "check(1)",
+        "from earlier import twice\nprint(twice(21))",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     NotebookClient(notebook, timeout=120).execute()
@@ -39,6 +44,7 @@ def test_a_real_kernel_is_judged_on_what_it_has_run(tmp_path, monkeypatch, check
     assert "timeout=60" in shown(notebook.cells[8])
     assert "✓ Passed" in shown(notebook.cells[11])
     assert "Both &lt;b&gt;ends" in shown(notebook.cells[11])
+    assert shown(notebook.cells[12]) == "42\n"
     assert (tmp_path / "ran.txt").read_text() == "x"
     assert not list(tmp_path.glob(".heldout-*"))
 
