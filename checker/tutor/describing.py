@@ -54,7 +54,7 @@ def stores_compared(own: Trace, repaired: Trace, statement: Node) -> Iterator[tu
     """What one statement stored each time, beside what it stores once repaired."""
 
     def stores(trace: Trace, at: int) -> dict[str, list[Event]]:
-        found = defaultdict(list)
+        found: dict[str, list[Event]] = defaultdict(list)
         for name in trace.code.changed_by(trace.code.statements[at]):
             found[name.name] += [event for event in trace.of_node[name] if event.stores]
         return found

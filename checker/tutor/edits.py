@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from checker.languages.syntax import Node
-from checker.tutor.code import is_first, scope, statement_of, targets
+from checker.tutor.code import is_first, scope, targets
 from checker.tutor.editor import STRENGTH, Edit, Editor, are_alike
+from checker.tutor.name_edits import looked_up, other_variables
 
 ORDERED = ("-", "/", "//", "%", "%%", "%/%")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -27,8 +28,8 @@ def expression_edits(editor: Editor) -> Iterator[Edit]:
         if node.kind != "name" or node in code.variables:
             yield from editor.rewritten(node, editor.vocabulary.rewrites)
         for edits in (
-            _other_variables,
-            _looked_up,
+            other_variables,
+            looked_up,
             _other_constants,
             _shortened,
             _reordered,
@@ -55,67 +56,6 @@ def _other_words(editor: Editor, node: Node, is_called: bool) -> Iterator[Edit]:
         yield Edit(
             node, ((node.keyword_start, node.keyword_start + len(node.keyword), other),), "keyword", 1.5
         )
-
-
-def _other_variables(editor: Editor, node: Node) -> Iterator[Edit]:
-    code, sort, text = editor.code, editor.sort(node), editor.code.of_node(node)
-    own = code.variables.get(node)
-    may_be_misspelt = node.kind == "name" and not own and not (editor.trace and editor.trace.results)
-    if not own and node.kind not in ("number", "text") and not may_be_misspelt:
-        return
-    uses = [part for part in statement_of(node).walk() if own and code.variables.get(part) == own]
-    uses = [part for part in uses if part not in code.bound]
-    beside = (
-        [part.name for part in node.parent.children] if node.parent and node.parent.kind == "list" else []
-    )
-    for variable, its_sort in editor.in_reach(node).items():
-        name, is_unused = variable[1], variable in editor.unused
-        closeness = difflib.SequenceMatcher(None, text.strip("\"'"), name).ratio()
-        if name in (text, *beside) or (
-            closeness < 0.7 and (may_be_misspelt or not are_alike(sort, its_sort))
-        ):
-            continue
-        likelihood = (0.5 + closeness) * (3 if is_unused or _is_left_over(editor, node) else 1)
-        likelihood *= 1 if its_sort == sort or is_unused or may_be_misspelt else 0.3
-        if node.kind == "name":
-            slip = "left-over" if _is_left_over(editor, node) else "wrong-name" if own else "misspelt"
-            yield editor.replace(node, name, slip, likelihood)
-            if len(uses) > 1 and node is uses[0]:
-                yield Edit(node, tuple((use.start, use.end, name) for use in uses), slip, likelihood)
-        else:
-            slip = (
-                "quoted-name" if closeness == 1 else "fixed-number" if node.kind == "number" else "wrong-name"
-            )
-            yield editor.replace(
-                node, name, slip, likelihood * (0.8 if is_unused or closeness == 1 else 0.15)
-            )
-
-
-def _looked_up(editor: Editor, node: Node) -> Iterator[Edit]:
-    """`i` where `periods[i]` was meant, as it is written elsewhere."""
-    own = editor.code.variables.get(node)
-    lookups = (part for part in editor.code.nodes if part.kind == "index" and not part.holds(node))
-    for part in lookups if own and editor.sort(node) in ("count", "text") else []:
-        if [editor.code.variables.get(subscript) for subscript in part.arguments] == [own]:
-            yield editor.replace(node, editor.code.of_node(part), "not-looked-up", 0.4)
-
-
-def _is_left_over(editor: Editor, name: Node) -> bool:
-    """Was it last set in a loop that has ended?"""
-    code = editor.code
-    setters = [
-        part
-        for part, own in code.bound.items()
-        if own == code.variables.get(name) and part.start < name.start
-    ]
-    if not setters or code.is_read(setters[-1]):
-        return False
-    loops = [
-        outer for outer in setters[-1].ancestors() if outer.kind == "for" and outer.name != "comprehension"
-    ]
-    assignment = statement_of(setters[-1])
-    adds_up = any(code.variables.get(part) == code.variables[name] for part in assignment.children[-1].walk())
-    return any(not loop.holds(name) for loop in loops) and (assignment.kind == "for" or not adds_up)
 
 
 def _other_constants(editor: Editor, node: Node) -> Iterator[Edit]:
@@ -212,7 +152,10 @@ def _regrouped(editor: Editor, node: Node) -> Iterator[Edit]:
             first, second = right.children
             changed.append(f"({tight(left, 1)} {sign} {tight(first, 2)}) {right.name} {tight(second)}")
         if inner := _operand(left):
-            changed.append(with_inner(left, inner, f"({tight(inner)} {sign} {tight(right)})"))
+            operation = tight(inner) + code.text[left.end : right.start].strip("()") + tight(right)
+            changed.append(
+                with_inner(left, inner, operation if inner in left.arguments else f"({operation})")
+            )
         for sign_of in (part for part in left.walk() if part.kind == "unary" and part.start == node.start):
             changed.append(f"{sign_of.name}({code.text[node.start + len(sign_of.name) : node.end]})")
     elif inner := _operand(node):
@@ -220,7 +163,15 @@ def _regrouped(editor: Editor, node: Node) -> Iterator[Edit]:
             first, second = inner.children
             changed.append(f"{with_inner(node, inner, tight(first))} {inner.name} {tight(second)}")
         if innermost := _operand(inner):
-            changed.append(with_inner(inner, innermost, with_inner(node, inner, tight(innermost))))
+            changed.append(
+                with_inner(
+                    inner,
+                    innermost,
+                    with_inner(
+                        node, inner, code.of_node(innermost) if inner in node.arguments else tight(innermost)
+                    ),
+                )
+            )
     yield from (editor.replace(node, text, "brackets", 0.9) for text in changed)
 
 

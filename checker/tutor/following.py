@@ -1,6 +1,6 @@
 """Follow the values: which went into the wrong part of a result, and which of those are off a right answer's path."""
 
-from collections import defaultdict
+import copy
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 
 from checker.authoring.cases import Answer, Array, Attempt
-from checker.languages.syntax import Node
-from checker.tutor.code import statement_of
 from checker.tutor.fits import Data, Fit, fits_in
 from checker.tutor.right_answer import RightAnswer, numbers_on_the_way
 from checker.tutor.trace import Event, Trace, in_order, made_from
@@ -48,9 +46,22 @@ class Following:
             cell for cell in self.own if attempt and not attempt.same(cell[0], own[cell], expected[cell])
         ]
         self.right_cells = [cell for cell in self.own if cell not in wrong]
-        # Of several wrong fields, the one that takes least to work out is the most basic.
+        self.wrong_cells = self.most_basic(wrong)
+
+    def most_basic(self, wrong: list[Cell]) -> list[Cell]:
+        """Of several wrong fields, the one that takes least to work out is followed."""
         basic = min(wrong, key=lambda cell: len(self.needed_for(cell)), default=None)
-        self.wrong_cells = [cell for cell in wrong if basic and cell[0] == basic[0]]
+        return [cell for cell in wrong if basic and cell[0] == basic[0]]
+
+    def of_fields(self, fields: set[str]) -> "Following":
+        """The same run, followed into one of these fields."""
+        narrowed = copy.copy(self)
+        for name, attribute in vars(Following).items():
+            if isinstance(attribute, cached_property):
+                vars(narrowed).pop(name, None)
+        wrong = [cell for cell in self.own if cell not in self.right_cells and cell[0] in fields]
+        narrowed.wrong_cells = self.most_basic(wrong)
+        return narrowed
 
     def line(self, event: Event) -> int:
         return self.trace.code.place(event.node).line
@@ -76,7 +87,8 @@ class Following:
 
     def carriers(self, trace: Trace, value: Any) -> list[Event]:
         """The events on the way to the result that hold some of this value."""
-        numbers = self.worked_out(value)
+        if not (numbers := self.worked_out(value)).size:
+            return []
         digits = next(
             (digits for digits in (4, 5, 6) if (abs(numbers - numbers.round(digits)) < 1e-12).all()), 10
         )
@@ -127,7 +139,7 @@ class Following:
     @cached_property
     def verdicts(self) -> dict[Event, bool]:
         """Whether a right answer has each fit, and the numbers that each step brings in. Most steps bring none."""
-        found = {}
+        found: dict[Event, bool] = {}
         for event in self.trace.events:
             numbers = self.telling(event.value)
             if numbers.size and event.node.kind != "name" and event.node.name != "round":
@@ -143,7 +155,20 @@ class Following:
                 found[event] = any(fit.fingerprint == right.fingerprint for right in self.needed_fits)
             elif all(fit.rows != right.rows for right in self.needed_fits):
                 found[event] = False
-        return found
+        spare = {event for fit in self.spare_fits for event in (fit.event, *fit.predictions)}
+        return {event: is_right for event, is_right in found.items() if is_right or event not in spare}
+
+    @cached_property
+    def spare_fits(self) -> list[Fit]:
+        """A line may fit every candidate model to some rows, where a right answer fits only the one it needs."""
+        known = {fit.fingerprint for fit in self.needed_fits}
+        right = {(fit.event.node, fit.rows) for fit in self.fits.values() if fit.fingerprint in known}
+        others = (fit for fit in self.fits.values() if fit.fingerprint not in known)
+        return [fit for fit in others if (fit.event.node, fit.rows) in right and self.has_choices]
+
+    @cached_property
+    def has_choices(self) -> bool:
+        return not self.choices.isdisjoint(self.suspects)
 
     def first_unusual(self, event: Event) -> Event:
         """The first of what went into this that a right answer does not have, even if it led to something right."""
@@ -207,41 +232,6 @@ class Following:
         used = Numbers(*map(self.telling, {event.value for event in made_from(self.trace.results)}))
         right = (event for event, is_right in self.verdicts.items() if is_right)
         return [event for event in right if not used.has(self.telling(event.value)).all()]
-
-    @cached_property
-    def suspicion(self) -> dict[Node, float]:
-        """For each expression and statement that ran, roughly how likely it is to be at fault, up to 1."""
-        scores = {event: 0.3 if self.is_idle(event) else 0.02 for event in self.trace.events}
-        first = made_from(self.strays[:1])
-        unusual = made_from(event for event in self.suspects if self.verdicts.get(event) is False)
-        for event in self.suspects:
-            if event not in self.cleared:
-                scores[event] = 1 if event in first else 0.25 if self.strays else 0.7
-            elif self.strays:
-                scores[event] = 0.3 if self.verdicts.get(event) is False else 0.15 if event in first else 0.04
-            else:  # Right values were put together wrongly, and most likely late.
-                scores[event] = 0.6 if event in self.last_steps else 0.4 if event in unusual else 0.15
-        for event in self.lost:
-            scores[event] = max(scores[event], 0.4)
-        if not self.attempt and self.trace.events:  # The nearer to where it stopped, the likelier.
-            last = statement_of(self.trace.events[-1].node)
-            near = made_from(event for event in self.trace.events[-12:] if statement_of(event.node) is last)
-            scores = {event: 0.6 if event in near else 0.15 for event in scores}
-        by_node: dict[Node, float] = defaultdict(float)
-        for event, score in scores.items():
-            for node in (event.node, statement_of(event.node)):
-                by_node[node] = max(by_node[node], score)
-        return dict(by_node)
-
-    def is_idle(self, event: Event) -> bool:
-        """A statement such as `set.seed(1)` has an effect that no value shows."""
-        return statement_of(event.node).kind == "call" and not event.stores
-
-    @cached_property
-    def last_steps(self) -> set[Event]:
-        carriers = [event for cell in self.wrong_cells for event in self.carriers(self.trace, self.own[cell])]
-        steps = {part for event in carriers for part in (event, *event.inputs)}
-        return steps | {part for event in steps for part in event.inputs}
 
 
 def cells(answer: Answer) -> Iterator[tuple[Cell, Any]]:

@@ -4,20 +4,24 @@ import contextlib
 import re
 from dataclasses import dataclass
 
-from checker.authoring.cases import Case
-from checker.authoring.exercise import Exercise
+from checker.authoring.cases import Attempt, Case
+from checker.authoring.exercise import Exercise, Misconception
 from checker.judge.examination import INDEX_LABELS, Examination, Marks
+from checker.judge.key import Key
 from checker.outcomes import Failure
-from checker.tutor import evidence, pointers
+from checker.report import code as quote
+from checker.tutor import evidence, pointers, run_evidence
 from checker.tutor.bench import Bench, WorkerLost
-from checker.tutor.code import Code
+from checker.tutor.code import MAX_FILE, Code
 from checker.tutor.fits import Data
 from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer
-from checker.tutor.repairs import Repair, Search, Success, ranked_edits
+from checker.tutor.repairs import Repair, Search, Success
 from checker.tutor.right_answer import watch_solution
+from checker.tutor.suspicion import ranked_edits
 from checker.tutor.trace import Trace
 
+MAX_NEIGHBOURS = 100
 CHANCE = re.compile(r"rand|rng|sample|shuffle|runif|_split\(", re.IGNORECASE)
 
 
@@ -46,9 +50,7 @@ class Inquiry:
         with contextlib.suppress(WorkerLost):
             self.following = self.follow()
             self.pointer = self.pointer_from_values = self.from_values()
-            by_choice = not self.following or bool(
-                self.following.choices.intersection(self.following.suspects)
-            )
+            by_choice = not self.following or self.following.has_choices
             search = Search(self.bench, self.lesson.cases, self.marks, self.case, by_choice)
             # A mistake that has a name and a line needs a repair only for the last hint.
             if self.pointer and self.marks.named:
@@ -59,7 +61,7 @@ class Inquiry:
 
     def trust_repair(self) -> None:
         assert self.repair
-        self.pointer = pointers.at_edit(self.repair.edit, self.code, self.following, self.watch_repaired())
+        self.pointer = pointers.at_repair(self.repair, self.code, self.following, self.watch_repaired())
 
     def follow(self) -> Following | None:
         exercise, data = self.lesson.exercise, Data(self.case)
@@ -84,12 +86,47 @@ class Inquiry:
         if not self.following.attempt:
             cause = self.marks.failed_calls[0].cause
             places = cause.places if isinstance(cause, Failure) else ()
-            return evidence.from_stop(trace, places[-1]) if places else None
+            return run_evidence.from_stop(trace, places[-1]) if places else None
         if self.marks.misconceptions == [INDEX_LABELS]:
             twin = self.bench.watch(self.code, self.case.with_default_index())[1]
-            return evidence.from_index(trace, twin) if twin else None
+            return run_evidence.from_index(trace, twin) if twin else None
         twin = self.bench.watch(self.code, self.case)[1] if CHANCE.search(self.code.text) else None
-        return (evidence.from_chance(trace, twin) if twin else None) or evidence.from_values(self.following)
+        by_chance = run_evidence.from_chance(trace, twin) if twin else None
+        return by_chance or self.from_another_file(self.following) or evidence.from_values(self.following)
+
+    def from_another_file(self, following: Following) -> Pointer | None:
+        """A helper in a file beside this one is not watched, so no line here can be blamed for what it gives."""
+        source = self.bench.session.job.source
+        used = {
+            part.name for event in following.suspects for part in event.node.children if part.kind == "name"
+        }
+        unknown = sorted(used - self.code.functions - {name for _, name in self.code.bound.values()})
+        for file in sorted(source.path.parent.glob(f"*{source.language.script_suffix}"))[:MAX_NEIGHBOURS]:
+            if file != source.path and file.stem in source.text and file.stat().st_size <= MAX_FILE:
+                text = file.read_text(encoding="utf-8", errors="replace")
+                for name in unknown:
+                    if re.search(source.language.definition_pattern(name), text):
+                        said = f"{quote(name)} comes from {quote(file.name)}, where the fault may lie."
+                        return Pointer((), "", f"{said} Check that first.")
+        return None
+
+    def pointer_for(self, mistake: Misconception, other: Misconception) -> Pointer | None:
+        """From the values of a field that this mistake spoils. Of two on one field, the first shows first."""
+        if not self.following or not self.following.attempt or self.following.own_choices:
+            return None
+        own, others = (self.fields_spoiled_by(each, self.following.attempt) for each in (mistake, other))
+        fields = own - others or (own if mistake is self.marks.misconceptions[0] and mistake.deep else set())
+        narrowed = self.following.of_fields(fields)
+        return evidence.from_values(narrowed) if narrowed.wrong_cells else None
+
+    def fields_spoiled_by(self, misconception: Misconception, attempt: Attempt) -> set[str]:
+        key = Key(self.lesson.exercise, self.lesson.cases)
+        mistakes = (each for each in key.exercise.mistakes if each.misconception is misconception)
+        right = self.marks.convention or key.nearest_right([attempt])
+        forms = (form for mistake in mistakes for form in mistake.forms if form.in_step_with(right))
+        answers = (key.answer(form, attempt) for form in forms)
+        judged = ((field, answer[field]) for answer in answers for field in answer if field in key.judged)
+        return {field for field, value in judged if not key.same(field, value, attempt.expected[field])}
 
     def repaired(self) -> Code:
         assert self.repair

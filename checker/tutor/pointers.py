@@ -11,7 +11,8 @@ from checker.tutor.describing import quoted, shown
 from checker.tutor.editor import Edit
 from checker.tutor.fits import fits_in
 from checker.tutor.following import Following
-from checker.tutor.slips import SLIPS
+from checker.tutor.repairs import Repair
+from checker.tutor.slips import OF_THE_PEN, SLIPS, VAGUE
 from checker.tutor.trace import Event, Trace, made_from
 
 CHECK_INPUTS = (
@@ -26,14 +27,22 @@ class Pointer:
     sentence: str = ""  # It holds for every case.
     numbers: str = ""  # These hold for the case that was watched.
     advice: str = ""
+    is_whole_story: bool = False  # Is it a slip of the pen, and all that is wrong?
+    is_vague: bool = False
 
 
-def at_edit(edit: Edit, code: Code, following: Following | None, repaired: Trace | None) -> Pointer:
-    slip = SLIPS[edit.slip]
-    sentence = f"On line {code.place(edit.node).line}, {slip.sentence.format(**_words(edit, code))}."
-    has_numbers = following and repaired and not edit.other
-    numbers = _difference(edit, following, repaired) if following and repaired and has_numbers else ""
-    return Pointer((edit.node, *filter(None, [edit.other])), slip.headline, sentence, numbers, slip.advice)
+def at_repair(repair: Repair, code: Code, following: Following | None, repaired: Trace | None) -> Pointer:
+    edit, slip = repair.edit, SLIPS[repair.edit.slip]
+    line, said = code.place(edit.node).line, slip.sentence.format(**_words(edit, code))
+    sentence = (
+        f"Line {line}{said.removeprefix('this')}." if said.startswith("this ") else f"On line {line}, {said}."
+    )
+    numbers = _difference(edit, following, repaired) if following and repaired and not edit.other else ""
+    nodes, is_whole_story = (
+        (edit.node, *filter(None, [edit.other])),
+        repair.is_whole and edit.slip in OF_THE_PEN,
+    )
+    return Pointer(nodes, slip.headline, sentence, numbers, slip.advice, is_whole_story, edit.slip in VAGUE)
 
 
 def _words(edit: Edit, code: Code) -> dict[str, object]:
@@ -99,4 +108,6 @@ def faulty_call(following: Following, event: Event) -> Event | None:
 
     sound = next((other for other in following.trace.of_node[event.node] if other in following.cleared), None)
     call, sound_call = call_of(event), sound and call_of(sound)
+    if not made_from([event]).isdisjoint(fit.event for fit in following.spare_fits):
+        return call  # It does a sound job, on rows that it should not have been given.
     return call if call and sound_call and call.node is not sound_call.node else None

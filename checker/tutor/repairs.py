@@ -10,16 +10,12 @@ from checker.authoring.cases import Attempt, Case
 from checker.authoring.exercise import Test
 from checker.judge.examination import Examination, FailedCall, Marks
 from checker.judge.key import Key
-from checker.languages.syntax import Node
 from checker.tutor.bench import Bench
-from checker.tutor.code import Code, statement_of
-from checker.tutor.editor import Edit, Editor
-from checker.tutor.edits import expression_edits
-from checker.tutor.following import Following
-from checker.tutor.statement_edits import statement_edits
+from checker.tutor.code import Code
+from checker.tutor.editor import Edit
 
 AFTER_A_PART = 500_000  # How much longer to look for a whole repair.
-ELSEWHERE = 0.25  # The share of the work on other cases that counts, since only promising edits get that far.
+ELSEWHERE = 0.5  # The share of the work on other cases that counts, since only promising edits get that far.
 STOPS = "stops"
 Fault = str | Test  # A wrong field, a broken rule, or STOPS.
 
@@ -40,24 +36,6 @@ class Repair:
     @property
     def is_whole(self) -> bool:
         return self.success == Success.WHOLE
-
-
-def ranked_edits(code: Code, following: Following | None) -> list[Edit]:
-    editor = Editor(code, following.trace if following else None)
-    suspicion = following.suspicion if following else {}
-
-    def doubt(node: Node) -> float:
-        seen = (
-            suspicion[part] for part in (node, *node.ancestors()) if part in suspicion and part.kind != "for"
-        )
-        return next(seen, 0.05 if following and following.attempt else 0.7)
-
-    # A misplaced statement does its harm elsewhere, so its own values say little.
-    scored = [(edit.likelihood * max(doubt(edit.node), 0.3), edit) for edit in statement_edits(editor)]
-    for edit in expression_edits(editor):
-        around = max(0.3 * doubt(statement_of(edit.node)), 0.3 * edit.is_called_for)
-        scored.append((edit.likelihood * max(doubt(edit.node), around), edit))
-    return [edit for score, edit in sorted(scored, key=lambda pair: -pair[0]) if score]
 
 
 class Search:
@@ -83,6 +61,8 @@ class Search:
         self.discount = 0.0
 
     def first_repair(self, code: Code, edits: Iterable[Edit], work: int) -> Repair | None:
+        if self.success_of(code.text, beyond=Success.NONE):
+            return None  # The fault lies outside these functions, so any harmless edit would seem to mend it.
         limit, found, tried = self.bench.spent + work, None, {code.text}
         for edit in edits:
             if self.bench.spent - self.discount > limit:

@@ -20,6 +20,21 @@ OPTIONS = "Look up that function's arguments, and what it does when one is left 
 ROWS = "Print which rows that picks, on the case below, and compare with the task."
 COUNTING = "Print that value on the case below, and count by hand what it should be."
 
+# These come from how the language works, and say nothing about what the student understands of the subject.
+OF_THE_PEN = ("returns-nothing", "thrown-away", "chained", "outside-loop", "inside-loop", "reset-each-turn")
+
+# These say what part of a line is at fault, and little about why.
+VAGUE = (
+    "missing-step",
+    "extra-step",
+    "extra-line",
+    "wrong-function",
+    "operator",
+    "brackets",
+    "order",
+    "labels",
+)
+
 SLIPS = {
     "wrong-name": Slip(
         "One name stands where another belongs", "{it} is the wrong one to use in {whole}", NAMES
@@ -33,7 +48,7 @@ SLIPS = {
     ),
     "not-looked-up": Slip(
         "A name or position stands for the item itself",
-        "{it} only says which item is meant, and is not that item",
+        "{it} holds only a name or a position, and not the thing that is stored under it",
     ),
     "misspelt": Slip("A name is misspelt", "{it} is not quite the name that you gave that variable"),
     "quoted-name": Slip(
@@ -90,7 +105,7 @@ SLIPS = {
     ),
     "r-keyword": Slip(
         "An argument has the name that it has in R",
-        "the rows are passed to `predict` under a name that it does not know, so it ignores them",
+        "the rows are passed to `predict` under a name that it does not know",
         "In Python the rows to predict come first, and need no name.",
     ),
     "rows": Slip("The wrong rows are used", "{it} stands for the wrong rows in {whole}", ROWS),
@@ -121,6 +136,10 @@ SLIPS = {
         "Positions and index labels are mixed up",
         "{it} mixes the rows' positions with their index labels",
         "`.loc` and `series[...]` go by label. `.iloc`, lists and NumPy arrays go by position.",
+    ),
+    "rows-and-column": Slip(
+        "Rows and a column are picked without `.loc`",
+        "rows and a column are given in one pair of brackets, as in R. A DataFrame takes both only after `.loc`",
     ),
     "sorting": Slip("Things are in the wrong order", "{it} is not in the order that the next step relies on"),
     "row-order": Slip(
@@ -155,6 +174,7 @@ SLIPS = {
     "returns-nothing": Slip(
         "A step changes its input and gives back nothing",
         "{it} works in place and gives back `None`, which is then used as if it were the result",
+        "Give that step a line of its own, and then use the variable that it changed.",
     ),
     "thrown-away": Slip(
         "A result is thrown away",

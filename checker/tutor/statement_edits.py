@@ -70,7 +70,7 @@ def _kept(editor: Editor, statement: Node) -> Iterator[Edit]:
 
 
 def _other_targets(editor: Editor, statement: Node) -> Iterator[Edit]:
-    code, target = editor.code, statement.children[0]
+    code, target, block = editor.code, statement.children[0], statement.parent or statement
     if target.kind == "index":  # `table[rows, ]` may have been meant to name a column too.
         loops = [loop.children[0].name for loop in loops_around(statement) if loop.kind == "for"]
         for blank in (part for part in target.arguments if code.of_node(part) in ("", ":")):
@@ -83,9 +83,7 @@ def _other_targets(editor: Editor, statement: Node) -> Iterator[Edit]:
         is_set_again = any(part in code.bound and part.start < name.start for part in uses)
         if variable and is_set_again and target.kind == "name":
             # A name that is used twice over gets a new one, from here to the end of its block.
-            later = [
-                part for part in uses if part.start >= statement.end and statement.parent in part.ancestors()
-            ]
+            later = [part for part in uses if part.start >= statement.end and block.holds(part)]
             splices = tuple((part.start, part.end, f"{name.name}_2") for part in (name, *later))
             yield Edit(statement, splices, "name-reused", 1.2)
         for other, sort in editor.in_reach(statement).items():
@@ -101,8 +99,8 @@ def _done_each_turn(editor: Editor, statement: Node) -> Iterator[Edit]:
     code = editor.code
     variable = code.variables.get(statement.children[0])
     is_start = editor.sort(statement.children[1]) != "table"
-    for loop in code.statements if variable and statement.parent else []:
-        is_later = loop.start > statement.end and statement.parent in loop.ancestors()
+    for loop in code.statements if variable else []:
+        is_later = loop.start > statement.end and (statement.parent or statement).holds(loop)
         if loop.kind in ("for", "while") and is_later and (body := loop.children[-1].children):
             inside = (part for part in code.statements if loop.holds(part))
             changed = {code.variables[name] for part in inside for name in code.changed_by(part)}

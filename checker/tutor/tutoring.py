@@ -1,23 +1,23 @@
 """Put what the tutor finds into the report of a wrong answer. Its status, score and mistakes stay as they are."""
 
 import contextlib
-import dataclasses
 import difflib
 import os
-import re
 
 from checker.judge.examination import Examination, Marks
-from checker.report import Finding, FitMap, FitRow, Report
+from checker.report import FitMap, FitRow, Report
 from checker.report import code as quote
 from checker.runner.session import Session
 from checker.tutor.bench import Bench, WorkerLost
 from checker.tutor.code import Code
+from checker.tutor.findings import pointed
 from checker.tutor.fits import Fit
 from checker.tutor.inquiry import Inquiry, Lesson
 
 # For trying repairs, in rough microseconds. It is counted and not timed, so a file always gets the same feedback.
 FIRST_WORK, SECOND_WORK = 1_400_000, 500_000
 MAX_MAPPED = 40
+ONE_OF_TWO = "One of your two mistakes shows here."
 
 
 def explain(report: Report, marks: Marks, lesson: Lesson, session: Session) -> None:
@@ -39,18 +39,22 @@ def _explain(report: Report, first: Inquiry) -> None:
     report.fits = _fit_map(first)
     if (repair := (second or first).repair) and repair.is_whole:
         report.repair = _as_hint(first, repair.text)
-    if report.second and second:
-        # The first repair took one of the two mistakes away.
-        basic, other = (second, first) if report.mistakes[0] in second.marks.mistake_ids else (first, second)
-        if basic.pointer:
-            report.finding, report.second = _pointed(report.finding, basic), _pointed(report.second, other)
-            return
-    if first.pointer and first.pointer.headline and not report.mistakes:
-        report.slip = first.pointer.headline
-        report.finding = _under_its_own_headline(report, first)
-    report.finding = _pointed(
-        report.finding, first, "One of the two mistakes shows here. " * bool(report.second)
-    )
+    named = first.marks.misconceptions
+    if not report.second:
+        report.finding = pointed(report.finding, next(iter(named), None), first.pointer, first)
+        report.slip = first.pointer.headline if first.pointer and not named else ""
+        return
+    if second:  # The first repair took one of the two mistakes away.
+        basic, other = (second, first) if named[0] in second.marks.named else (first, second)
+        pointers = basic.pointer, other.pointer
+    else:
+        basic = other = first
+        pointers = first.pointer_for(named[0], named[1]), first.pointer_for(named[1], named[0])
+    if pointers[0]:
+        report.finding = pointed(report.finding, named[0], pointers[0], basic)
+        report.second = pointed(report.second, named[1], pointers[1], other) if pointers[1] else report.second
+    else:
+        report.finding = pointed(report.finding, named[0], first.pointer, first, ONE_OF_TWO)
 
 
 def _second_look(first: Inquiry) -> Inquiry | None:
@@ -66,62 +70,11 @@ def _second_look(first: Inquiry) -> Inquiry | None:
             return None
         second = Inquiry(code, marks, lesson, first.bench)
         second.hold(SECOND_WORK)
-        if first.pointer is first.pointer_from_values and (
-            leaves_one or (second.repair and second.repair.is_whole)
-        ):
+        is_borne_out = leaves_one or (second.repair and second.repair.is_whole)
+        if is_borne_out and first.pointer is first.pointer_from_values:
             first.trust_repair()
         return second
     return None
-
-
-def _pointed(finding: Finding, inquiry: Inquiry, lead: str = "") -> Finding:
-    code = inquiry.code
-    advice = _news_only(finding.advice, code)
-    unused = [f"Your function never uses {quote(node.name)}." for node in code.unused_parameters[:1]]
-    if inquiry.marks.failed_calls:
-        unused = []
-    if not (pointer := inquiry.pointer):
-        return dataclasses.replace(finding, text="\n\n".join([finding.text, *unused]).strip(), advice=advice)
-    numbers = pointer.numbers
-    if numbers and f'"{inquiry.case.name}"' not in finding.text:
-        numbers = f'{numbers.removesuffix(".")} (on the case "{inquiry.case.name}").'
-    places = tuple(dict.fromkeys([*map(code.place, pointer.nodes), *finding.places]))
-    why = (
-        f"That is why line {finding.places[0].line} stops." if places[:1] != finding.places[:1] != () else ""
-    )
-    said = lead + " ".join(filter(None, [pointer.sentence, numbers, why, *unused]))
-    rest = (
-        finding.text.replace(inquiry.marks.clue, "")
-        if inquiry.marks.clue and inquiry.repair
-        else finding.text
-    )
-    text = f"{said}\n\n{rest}".strip()
-    return dataclasses.replace(finding, text=text, places=places, advice=advice or pointer.advice)
-
-
-def _news_only(advice: str, code: Code) -> str:
-    """Leave out the sentences that only tell them to write what they have written."""
-
-    def squeezed(text: str) -> str:
-        return re.sub(r"\s", "", text).replace("'", '"')
-
-    def is_old(sentence: str) -> bool:
-        samples = [sample for sample in re.findall(r"`([^`]+)`", sentence) if re.search(r"\w[.(\[]", sample)]
-        is_warning = re.search(r"\b(not|never|instead of|in place of)\b", sentence, re.IGNORECASE)
-        return bool(samples) and not is_warning and all(squeezed(sample) in written for sample in samples)
-
-    written, sentences = squeezed(code.text), re.split(r"(?<=[\w`)]\.)\s+(?=[A-Z`])", advice)
-    return (
-        "" if sentences and is_old(sentences[0]) else " ".join(part for part in sentences if not is_old(part))
-    )
-
-
-def _under_its_own_headline(report: Report, inquiry: Inquiry) -> Finding:
-    """Advice that was guessed from an error's words gives way where the fault is on another line."""
-    assert inquiry.pointer
-    finding, pointer = report.finding, inquiry.pointer
-    keeps_advice = finding.places[:1] == (inquiry.code.place(pointer.nodes[0]),)
-    return dataclasses.replace(finding, headline=pointer.headline, advice=finding.advice * keeps_advice)
 
 
 def _fit_map(inquiry: Inquiry) -> FitMap | None:

@@ -92,6 +92,7 @@ OPTIONS = {
 
 REWRITES = [
     Rewrite("np.sqrt({it})", NUMERIC, 0.8, "squared-units"),
+    Rewrite("{it} ** 0.5", "number", 0.3, "squared-units"),
     Rewrite("{it} ** 2", NUMERIC, 0.6, "not-squared"),
     Rewrite("abs({it})", NUMERIC, 0.6, "signed"),
     Rewrite("-{it}", NUMERIC, 0.4, "sign"),
@@ -139,7 +140,7 @@ REWRITES = [
     Rewrite("{0}[{1}]", "", 1.5, "shape", r"(.+)\[\[([^,]+)\]\]"),
     Rewrite("{0}[[{1}]]", "numbers", 0.1, "shape", r"(\w+)\[(\w+)\]"),
     Rewrite("{0}.iloc[{1}]", "", 0.2, "labels", r"([\w.]+)\[([^,]+)\]"),
-    Rewrite("{0}.loc[{1}, {2}]", "", 1, "labels", r"(\w+)\[([^]]+), *([^]]+)\]"),
+    Rewrite("{0}.loc[{1}, {2}]", "", 1, "rows-and-column", r"(\w+)\[([^]]+), *([^]]+)\]"),
     Rewrite("{0}[{text}]", "", 0.8, "position", r"(.+?)(?:\.iloc)?\[-?\d\]"),
     Rewrite("{0}.loc[{text}]", "", 0.5, "position", r"(.+?)\.iloc\[-?\d\]"),
     Rewrite("{0}[{1}]", "", 1, "quoted-name", r"(\w+)\.(\w+)"),
@@ -173,7 +174,7 @@ LOOPS = [
 STATEMENTS = [
     Rewrite("{0}.loc[{2}, {1}] = {3}", "", 2, "chained", r"(\w+)\[([^]]+)\](?:\.loc)?\[(.+?)\] *= *(.*)"),
     Rewrite("{0}.loc[{1}, {2}] = {3}", "", 2, "chained", r"(\w+)(?:\.loc)?\[(.+?)\]\[([^]]+)\] *= *(.*)"),
-    Rewrite("{0}.loc[{1}, {2}] = {3}", "", 2, "labels", r"(\w+)\[([^]]+), *([^]]+)\] *= *(.*)"),
+    Rewrite("{0}.loc[{1}, {2}] = {3}", "", 2, "rows-and-column", r"(\w+)\[([^]]+), *([^]]+)\] *= *(.*)"),
     Rewrite("{0} = {1}", "", 2, "thrown-away", r"([\w\[\]\"'. ]+?) *== *(.*)"),
     Rewrite("{0} += {1}", "", 2, "overwritten", r"(\w+) *=\+ *(.*)"),
     Rewrite("{0}.append({1})", "", 0.3, "overwritten", r"(\w+) *= *\[?(.*?)\]?"),

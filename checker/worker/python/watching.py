@@ -94,8 +94,8 @@ def sketch(value: Any, depth: int = 0) -> Sketch | None:
         return _collection(list(itertools.islice(value, MAX_NUMBERS)), depth)
     if type(value).__module__.startswith("statsmodels") and hasattr(value, "params"):
         model = value.model
-        cells, names = np.column_stack([model.endog, model.exog]), [model.endog_names, *model.exog_names]
-        return Sketch("fit", cells.shape, _flat(cells), _texts(names), _flat(model.predict(value.params)))
+        cells = np.column_stack([model.endog, model.exog])
+        return Sketch("fit", cells.shape, _flat(cells), fitted=_flat(model.predict(value.params)))
     if type(value).__module__.startswith("sklearn"):  # So that fitting it counts as a change.
         state = str(getattr(value, "coef_", getattr(value, "n_samples_fit_", "")))
         return Sketch("other", texts=_texts([type(value).__name__, state]))

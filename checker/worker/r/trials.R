@@ -13,18 +13,18 @@ answer_trial <- function(request) {
   if (!is.null(request$arguments)) trial$arguments <- serialize(request$arguments, NULL, xdr = FALSE)
   trial$left <- request$allowance
   start_watching()
-  scope <- list2env(
-    list(.spend = spend_work, .watch = watch, .watch_after = watch_after, print = quietly, cat = function(...) NULL),
-    parent = globalenv()
-  )
+  tools <- list(.spend = spend_work, .watch = watch, .watch_after = watch_after, print = quietly)
+  scope <- list2env(tools, parent = globalenv())
   set.seed(request$draw) # Code that never sets a seed then gets the same feedback each time.
   outcome <- guarded(suppressMessages(suppressWarnings(callCC(function(leave) {
     trial$leave <- leave # Unlike an error, this passes through the student's own tryCatch().
     for (definition in str2expression(request$code)) eval(metered(definition), scope)
     encode(call_with(scope[[request$`function`]], unserialize(trial$arguments)))
   }))))
-  if (!identical(outcome$error$kind, "MemoryError")) end_if_fatal(outcome$error) # An edit may ask for too much.
-  send(trial = list(value = outcome$value, work = as.integer(request$allowance - trial$left), trace = watched()))
+  # An edit may ask for too much memory, and R carries on after that.
+  if (!identical(outcome$error$kind, "MemoryError")) end_if_fatal(outcome$error)
+  work <- as.integer(request$allowance - trial$left)
+  send(trial = list(value = outcome$value, work = work, trace = watched()))
 }
 
 quietly <- function(x, ...) invisible(x)

@@ -7,7 +7,8 @@ MAX_WATCHED_TEXTS <- 200
 recorded <- new.env()
 
 start_watching <- function() {
-  list2env(list(count = 0L, events = list(), values = list(), known = new.env(), room = MAX_WATCHED_TOTAL), recorded)
+  blank <- list(count = 0L, events = list(), values = list(), fits = list(), room = MAX_WATCHED_TOTAL)
+  list2env(c(blank, known = new.env()), recorded)
 }
 
 is_full <- function() recorded$room < 0 || recorded$count >= MAX_EVENTS
@@ -32,12 +33,14 @@ watch_after <- function(variables, value) {
 look_at <- function(variables, frame) {
   for (at in seq_along(variables)) {
     name <- names(variables)[at]
-    if (exists(name, frame) && !is_missing_argument(name, frame)) see(variables[[at]], recorded$count, get(name, frame))
+    if (exists(name, frame) && !is_missing_argument(name, frame)) {
+      see(variables[[at]], recorded$count, get(name, frame))
+    }
   }
 }
 
 is_missing_argument <- function(name, frame) {
-  exists(name, frame, inherits = FALSE) && identical(do.call(substitute, list(as.name(name), frame)), quote(expr = ))
+  identical(do.call(substitute, list(as.name(name), frame)), substitute())
 }
 
 # An event is a node, the first event inside it, and a value.
@@ -54,7 +57,8 @@ see <- function(node, since, value) {
 number_of <- function(seen) {
   cells <- if (length(seen$numbers) <= MAX_WATCHED_NUMBERS) seen$numbers
   weighed <- sprintf("%a", sum(cells * sqrt(seq_along(cells) + 1), seen$fitted, na.rm = TRUE))
-  key <- substr(paste(c(seen$kind, seen$shape, weighed, sum(is.na(cells)), seen$texts), collapse = " "), 1, 2000)
+  parts <- c(seen$kind, seen$shape, weighed, sum(is.na(cells)), seen$texts)
+  key <- substr(paste(parts, collapse = " "), 1, 2000)
   if (is.null(recorded$known[[key]])) {
     recorded$known[[key]] <- length(recorded$values)
     recorded$room <- recorded$room - length(cells) - length(seen$texts)
@@ -111,14 +115,14 @@ sketch_vector <- function(value) {
 }
 
 sketch_fit <- function(fit) {
-  for (known in recorded$known$fits) {
+  for (known in recorded$fits) {
     if (identical(known$residuals, fit$residuals) && identical(known$names, names(fit$coefficients))) {
       return(known$sketch)
     }
   }
   cells <- cbind(as.double(fit$model[[1]]), stats::model.matrix(fit))
-  made <- sketched("fit", dim(cells), cells, c(names(fit$model)[1], colnames(cells)[-1]), fit$fitted.values)
+  made <- sketched("fit", dim(cells), cells, fitted = fit$fitted.values)
   known <- list(residuals = fit$residuals, names = names(fit$coefficients), sketch = made)
-  recorded$known$fits <- c(list(known), utils::head(recorded$known$fits, 3)) # A fit is seen again at each use.
+  recorded$fits <- c(list(known), utils::head(recorded$fits, 3)) # A fit is seen again at each use.
   made
 }

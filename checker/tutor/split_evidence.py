@@ -1,0 +1,65 @@
+"""Where folds or a split of the student's own choosing go wrong. No value of these can be foreseen."""
+
+import itertools
+from collections import Counter
+
+import numpy as np
+
+from checker.tutor.describing import quoted, shown
+from checker.tutor.following import Following
+from checker.tutor.pointers import Pointer
+from checker.tutor.trace import Event, made_from
+
+
+def uneven_labels(following: Following) -> Pointer | None:
+    """Labels of the student's own choosing break a rule: the line that settles how many there are of each."""
+    for own in following.own_choices.values():
+        for event in following.suspects if np.ndim(own) == 1 else []:
+            labels = Counter(event.value.numbers.tolist()) if event.value.sort == "counts" else Counter()
+            if len(labels) == len(set(own)) < labels.total():
+                sizes = ", ".join(map(str, sorted(labels.values(), reverse=True)[:8])) + ", ..." * (
+                    len(labels) > 8
+                )
+                said = f"Line {following.line(event)} deals {labels.total()} labels, into groups of {sizes}."
+                return Pointer((event.node,), "", numbers=said)
+    return None
+
+
+def wrong_sizes(following: Following) -> Pointer | None:
+    """Tables of the student's own choosing have the wrong sizes: the variable that first holds one."""
+    sizes = {field: len(own) for field, own in following.own_choices.items() if np.ndim(own) == 2}
+    if any(abs(size - following.right_sizes.get(field, size)) > 1 for field, size in sizes.items()):
+        for event in following.suspects:
+            if event.stores and event.value.sort == "count" and event.value.numbers[0] in sizes.values():
+                name = quoted(following.trace.code, event.node)
+                said = (
+                    f"Line {following.line(event)} makes {name} {shown(event.value)}, which sets the sizes."
+                )
+                return Pointer((event.node,), "", numbers=said)
+    return None
+
+
+def overlap(following: Following) -> Pointer | None:
+    """Two tables of the student's own choosing share rows: the line that picks the second."""
+    made: dict[frozenset[int], Event] = {}
+    for own in following.own_choices.values():
+        rows = (
+            following.data.rows_of(own.select_dtypes("number").to_numpy(float)) if np.ndim(own) == 2 else None
+        )
+        tables = (event for event in following.suspects if event.value.kind == "table" and event.inputs)
+        first = next(
+            (event for event in tables if rows and following.data.rows_in(event.value) == rows), None
+        )
+        made |= {rows: first} if rows and first else {}
+    for (one, first), (other, second) in itertools.combinations(
+        sorted(made.items(), key=lambda it: it[1].time), 2
+    ):
+        if one & other:
+            picks = [part for part in second.inputs if part.value.sort == "counts"]
+            stores = [
+                store for pick in picks if pick.node.kind == "name" for store in pick.inputs if store.stores
+            ]
+            blamed = stores[0] if stores and stores[0] not in made_from([first]) else second
+            said = f"Line {following.line(blamed)} picks {len(other)} rows, and {len(one & other)} of them are in "
+            return Pointer((blamed.node, first.node), "", numbers=f"{said}the other part too.")
+    return None
