@@ -4,7 +4,7 @@ import numpy as np
 
 from checker.authoring.cases import Array
 from checker.report import code as quote
-from checker.tutor import fit_evidence
+from checker.tutor import fit_evidence, split_evidence
 from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer, at_value
 from checker.tutor.slips import SLIPS
@@ -13,16 +13,17 @@ from checker.tutor.trace import Event, made_from
 
 def from_values(following: Following) -> Pointer | None:
     rules = (
-        *(
-            _own_folds,
-            _own_sizes,
-            _own_overlap,
-            fit_evidence.leak,
-            _first_stray,
-            fit_evidence.fits_missing,
-            _lost_work,
-        ),
-        *(_wrong_choice, _wrong_order, _same_as_another_field, _unfinished),
+        split_evidence.uneven_labels,
+        split_evidence.wrong_sizes,
+        split_evidence.overlap,
+        fit_evidence.leak,
+        _first_stray,
+        fit_evidence.fits_missing,
+        _lost_work,
+        _wrong_choice,
+        _wrong_order,
+        _same_as_another_field,
+        _unfinished,
     )
     return next(filter(None, (rule(following) for rule in rules)), None)
 
