@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import itertools
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,9 @@ NAMES = ("ANSWER", "EXPLANATION")
 UNCLEAR_LAYOUT = "It is unclear which exercise each ANSWER and EXPLANATION in the file is meant for."
 OTHER_ORDER = "The file lists the options in another order than the starter that this student was given."
 LETTERS = "abcdefgh"
+STRAY_IN_WORDS = re.compile(r"(?im)\banswer\b(?: is)?[^\w\n]{1,9}[a-h][^\w\n]*(?:#.*)?$")
+STRAY_IN_CODE = re.compile(r"(?m)^[^#\n]{0,40}\bANSWER\b.{0,80}?(?<![\w\\])[a-hA-H](?!\w| [a-z]).*")
+FEWEST_WORDS = 6  # Of a sentence that may be an explanation.
 NOT_ANSWERS = {
     "idk",
     "i",
@@ -54,26 +58,27 @@ class Answers:
 
 def written_in(source: Source) -> list[Written]:
     """A name in the wrong case or misspelt counts too, if it is given text in quotes."""
-    found = []
+    found, texts = [], {one.name: one.text for one in source.assigned if one.is_quoted}
     for one in source.assigned:
         letters, digits = re.sub(r"[\W\d_]", "", one.name.upper()), re.search(r"\d{1,3}", one.name)
         names = difflib.get_close_matches(letters, NAMES, n=1, cutoff=0.8)
         if names and (one.name in NAMES or one.is_quoted):
-            text = inspect.cleandoc(one.text).strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
+            text = one.text if one.is_quoted else texts.get(one.text, one.text)  # As in EXPLANATION = why.
+            text = inspect.cleandoc(text).strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
             found.append((one.name in NAMES, Written(names[0], text, one.line, digits and int(digits[0]))))
     proper = {written.name for is_exact, written in found if is_exact and written.text}
     return [one for is_exact, one in found if is_exact or one.exercise or one.name not in proper]
 
 
 def find_answers(sources: Sequence[Source], task: Task, function: str) -> Answers:
-    """From the first of the files that has any for this exercise."""
+    """Each from the first of the files that has it for this exercise."""
+    typed: dict[str, str] = {}
     for source in sources:
         own = own_answers(source, task.number, function, task.other_functions)
         if own is None:
-            return Answers({}, UNCLEAR_LAYOUT)
-        if typed := {one.name: one.text for one in own if one.text}:
-            return Answers(typed)
-    return Answers({})
+            return Answers(typed, "" if typed else UNCLEAR_LAYOUT)
+        typed = {one.name: one.text for one in own if one.text} | typed
+    return Answers(typed)
 
 
 def own_answers(
@@ -119,9 +124,7 @@ def judge_choice(prompt: ChoicePrompt, answers: Answers, source: Source) -> Choi
         unclear = answers.unclear
         if any(map(str.isalnum, typed)):
             unclear = f"ANSWER is {code(typed, 60)}, which is not simply one of the letters."
-        elif stray := re.search(
-            r"(?i)\banswer\b(?: is)?[^\w\n]{1,9}[a-h][^\w\n]*(?:#.*)?$", _asides(source), re.M
-        ):
+        elif stray := STRAY_IN_WORDS.search(_asides(source)) or _stray_in_code(source):
             unclear = f"ANSWER is not set, but the file says {code(stray[0], 60)}."
         return Choice(
             "unanswered", prompt.text, reply=answers.unclear or reply, options=options, unclear=unclear
@@ -135,6 +138,12 @@ def judge_choice(prompt: ChoicePrompt, answers: Answers, source: Source) -> Choi
     if any(option.right for option in prompt.options.values()):
         return replace(chosen, status="right" if option.right else "wrong", reply=option.reply)
     return chosen
+
+
+def _stray_in_code(source: Source) -> re.Match[str] | None:
+    """A letter on the line of ANSWER, unless it was read as the answer to another exercise."""
+    is_read = any(one.name == "ANSWER" and one.text for one in written_in(source))
+    return None if is_read else STRAY_IN_CODE.search(source.text)
 
 
 def _lists_in_another_order(source: Source, options: list[str]) -> bool:
@@ -155,12 +164,30 @@ def read_explanation(
     if set(_words(text)) - NOT_ANSWERS - set(_words(prompt.question)):
         return Explanation("written", prompt.question, text, rubric=tuple(prompt.rubric))
     unclear = answers.unclear
-    if (
-        len(_words(asides := _asides(source))) >= 10
-        and len(set(_words(asides)) - set(_words(starter()))) >= 5
-    ):
+    if _has_own_prose(source, starter):
         unclear = "EXPLANATION is not written, but the file has prose of the student's own."
     return Explanation("unwritten", prompt.question, text, unclear=unclear)
+
+
+def _has_own_prose(source: Source, starter: Callable[[], str]) -> bool:
+    """Whether most pairs of words in some sentence are not the starter's, however that is wrapped or reworded."""
+    lines = [*_asides(source).split("\n"), *_sentences_near_answers(source)]
+    if len(_words("\n".join(lines))) < FEWEST_WORDS:
+        return False
+    given = set(itertools.pairwise(_words(starter())))
+    pairs = (list(itertools.pairwise(_words(line))) for line in lines)
+    own = [len(new) for line in pairs if len(new := set(line) - given) > len(line) * 2 / 3]
+    return sum(count for count in own if count >= 3) >= FEWEST_WORDS - 1
+
+
+def _sentences_near_answers(source: Source) -> list[str]:
+    """Lines of plain words at the margin, from ANSWER or an empty EXPLANATION down to the next function."""
+    written, lines = written_in(source), source.text.split("\n")
+    if not written or any(one.name == "EXPLANATION" and one.text for one in written):
+        return []
+    start = written[0].line - 1
+    end = min((one.line - 1 for one in source.definitions if one.line > start), default=len(lines))
+    return [line for line in lines[start:end] if re.match(r"(?!\s).{0,80}?(?:[^\W\d]{1,30},? ){4}", line)]
 
 
 def _asides(source: Source) -> str:

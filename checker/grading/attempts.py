@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from checker.grading.deadline import Deadline
 from checker.grading.records import Arrival, Attempt, Records
+from checker.languages import CODE_SUFFIXES
 from checker.lms.student import Student, id_key
 from checker.lms.submissions import Intake, Problem, Submission
+from checker.packs.pack import number_in
 from checker.storage import digest
 
 
@@ -22,7 +24,9 @@ def take_in(intake: Intake, download: str, known: dict[str, Arrival], records: R
         new = [_kept(one, download, records) for one in (*reversed(work.earlier), work)]
         # A fault of this same download has been repaired.
         sound = [one for one in old.attempts if not one.fault or one.download != download]
-        arrivals[key] = Arrival(_joined(sound, new), typed=work.typed or old.typed, source=work.source)
+        arrivals[key] = Arrival(
+            _joined(sound, new), typed=_all_typed(work.typed, old.typed), source=work.source
+        )
     for problem in intake.problems:
         if problem.student:
             key = id_key(problem.student.id)
@@ -53,13 +57,25 @@ def contenders(attempts: Sequence[Attempt], hours: Sequence[float | None], deadl
 
 
 def to_grade(attempts: Sequence[Attempt], places: list[int]) -> list[Attempt]:
-    """The contenders, and earlier attempts with a file that a contender lacks."""
+    """The contenders, and earlier attempts that may have work which a contender lacks."""
     wanted = (
         attempt
         for at, attempt in enumerate(attempts)
-        if at in places or any(at < place and attempt.names - attempts[place].names for place in places)
+        if at in places or any(at < place and _may_hold_more(attempt, attempts[place]) for place in places)
     )
     return list({one.digest: one for one in wanted if one.digest and not one.fault}.values())
+
+
+def _all_typed(new: str, old: str) -> str:
+    """A later download may lack the attempt that a comment came with."""
+    earlier = [text for text in old.split("\n\n") if text not in new.split("\n\n")]
+    return "\n\n".join(filter(None, [new, *earlier]))
+
+
+def _may_hold_more(earlier: Attempt, later: Attempt) -> bool:
+    """A file such as work.py may answer one exercise, and another when it is sent again."""
+    code = (path for path in map(Path, earlier.names) if path.suffix.lower() in CODE_SUFFIXES)
+    return bool(earlier.names - later.names) or all(number_in(path) is None for path in code)
 
 
 def _natural_order(key: str) -> str:
@@ -90,7 +106,7 @@ def _files_in(folder: Path) -> tuple[str, ...]:
 
 
 def _with_problem(old: Arrival, problem: Problem, download: str) -> Arrival:
-    old = replace(old, typed=problem.typed or old.typed, source=problem.source or old.source)
+    old = replace(old, typed=_all_typed(problem.typed, old.typed), source=problem.source or old.source)
     if problem.kind == "unreadable" or (problem.typed and not old.attempts):
         fault = problem.reason + " Text was typed into the LMS." * bool(problem.typed)
         attempt = Attempt(digest(fault, download), download, fault, sent_at=problem.sent_at)

@@ -1,10 +1,13 @@
 """Reasons to hold a mark for a person, where the checker's own might be an unfair zero. "" means none."""
 
+import difflib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from checker.checking.written import written_in
 from checker.grading.choosing import Files
+from checker.grading.other_files import doubts_on, may_be_work, unjudged
 from checker.languages import LANGUAGES
 from checker.languages.documents import Source
 from checker.lms.naming import original
@@ -18,24 +21,22 @@ CAUSES: dict[Cause, str] = {
     "other_version": "It may be written for a later version of its language than the one installed here.",
     "unreadable": "The file cannot be read.",
 }
-# Data, settings, and what a workspace or an editor writes by itself.
-NOT_WORK = re.compile(
-    r"(?i)(^|/)(feedback/.*\.(html|js)|data/.*|\w+_(files|cache)/.*|readme\.md|requirements\.txt)$"
-    r"|\.(csv|tsv|toml|json|ya?ml|lock|pyc|rproj|rdata|rds|css|js)$"
-)
 
 
 def reason_to_hold(report: Report, files: Files, source: Source, left_behind: Iterable[str]) -> str:
     def reasons() -> Iterator[str]:
-        if report.status == "not_started" or report.finding.cause == "no_function":
+        is_absent = report.status != "passed" and not files.attempts_in(source)
+        if report.status == "not_started" or report.finding.cause == "no_function" or is_absent:
             yield work_elsewhere(files, source, left_behind)
         if report.status != "passed":
-            yield _stopped_only_here(report, source)
+            yield _stopped_only_here(report, files, source)
+            yield _never_ran(report, files, source)
             yield _another_version(files, source, left_behind)
-        for written in filter(None, [report.choice, report.explanation]):
-            yield written.unclear
-            if written.status in ("unanswered", "unwritten"):
-                yield from _documents(files)
+        for name, written in {"ANSWER": report.choice, "EXPLANATION": report.explanation}.items():
+            yield written.unclear if written else ""
+            if written and written.status in ("unanswered", "unwritten"):
+                yield from doubts_on(files, for_words=True)
+                yield from _words_elsewhere(name, files, source)
 
     return next(filter(None, reasons()), "")
 
@@ -45,9 +46,9 @@ def work_elsewhere(files: Files, judged: Source | None, left_behind: Iterable[st
 
     def reasons() -> Iterator[str]:
         for name in left_behind:
-            if number_in(Path(name)) in (files.task.number, None) and not NOT_WORK.search(name):
+            if may_be_work(name, files.task.number):
                 yield f"{code(name)} came only with another attempt than the one that counts."
-        yield from _documents(files)
+        yield from doubts_on(files)
         for source in files.sources:
             name, definitions = code(files.name(source.path)), files.definitions_in(source)
             if source is judged and files.attempts_in(source):
@@ -56,29 +57,62 @@ def work_elsewhere(files: Files, judged: Source | None, left_behind: Iterable[st
                 language.definition_pattern(files.function) for language in LANGUAGES.values()
             )
             if len(re.findall(patterns, source.document.text)) > len(definitions):
-                yield f"{name} has the function in a comment, a cell or a chunk that is not run."
+                yield f"{name} has the function in text that is not run, such as a comment or another language."
+            for one in source.definitions:
+                if not one.is_starter and not one.is_alias and _is_misspelling(one.name, files):
+                    yield f"{name} may have the function under the name {code(one.name)}."
 
     return next(reasons(), "")
 
 
-def _documents(files: Files) -> Iterator[str]:
-    """Files that cannot be judged, and may be about this exercise."""
-    for path in [*files.unreadable, *files.others]:
-        if number_in(path) in (files.task.number, None) and not NOT_WORK.search(name := files.name(path)):
-            yield (
-                files.unreadable.get(path)
-                or f"{code(name)} may hold the work, and is not code that can be run."
-            )
+def _is_misspelling(name: str, files: Files) -> bool:
+    is_near = difflib.get_close_matches(name.lower(), [files.function.lower()], cutoff=0.8)
+    return bool(is_near) and name != files.function and name not in files.task.other_functions()
 
 
-def _stopped_only_here(report: Report, source: Source) -> str:
+def _words_elsewhere(name: str, files: Files, judged: Source) -> Iterator[str]:
+    """Files of answers or prose alone, which no other exercise will claim."""
+    for source in files.sources:
+        is_free = not source.definitions and may_be_work(files.name(source.path), files.task.number)
+        has_words = any(one.name == name and one.text for one in written_in(source))
+        if source is not judged and is_free and (has_words or source.document.prose.strip()):
+            yield f"{name} is not set, and may be in {code(files.name(source.path))}."
+
+
+def _stopped_only_here(report: Report, files: Files, source: Source) -> str:
     """Why code that stopped here might have run at home."""
     finding, cells = report.finding, source.document.code
     if finding.cause == "missing_name":
         is_rewritten = any(source.cells.get(cell.name) != cell.text for cell in cells)
         if is_rewritten or any(cell.ran_as for cell in cells):
             return f"It misses a name that a magic or an earlier run of the notebook may have set. {finding.text}"
+        if _is_supplied_elsewhere(finding.text, files, source):
+            return f"It misses a name that the scratch space or another file may supply. {finding.text}"
     return f"{CAUSES[finding.cause]} {finding.text}" if finding.cause in CAUSES else ""
+
+
+def _is_supplied_elsewhere(error: str, files: Files, judged: Source) -> bool:
+    """At home, the scratch space runs, and a console keeps what other files have defined."""
+    quoted = set(re.findall(r"['\"]([^'\"\s]+)['\"]", error))
+    helpers = {one.name for source in files.sources if source is not judged for one in source.definitions}
+    indented = re.findall(r"(?m)^[ \t]+((?:import|from|library|require)\b.*)", judged.text)
+    return bool(quoted & helpers) or any(
+        line.startswith(("library", "require")) or quoted & set(line.replace(",", " ").split())
+        for line in indented
+    )
+
+
+def _never_ran(report: Report, files: Files, source: Source) -> str:
+    """Something other than the function itself kept it from being called."""
+    attempts = files.attempts_in(source)
+    if report.definition or not attempts:
+        return ""
+    if report.status == "timeout":
+        return "A line outside the function never ends, so the function was not tried."
+    lines = [source.lines.get(place.file, [])[place.line - 1 : place.line] for place in report.finding.places]
+    if any("\xa0" in line for found in lines for line in found):
+        return "It has no-break spaces, which mail or a web page may have put in."
+    return "The function is indented, and was not run." if all(one.is_nested for one in attempts) else ""
 
 
 def _another_version(files: Files, judged: Source, left_behind: Iterable[str]) -> str:
@@ -96,8 +130,7 @@ def _another_version(files: Files, judged: Source, left_behind: Iterable[str]) -
             continue
         if {one.code for one in files.attempts_in(source) if not one.is_alias} - {one.code for one in own}:
             return f"{code(files.name(source.path))} holds another attempt than the one that was judged."
-    named = [path for path in [*files.unreadable, *files.others] if number_in(path) == number]
-    for name in [*map(files.name, named), *(name for name in left_behind if number_in(Path(name)) == number)]:
-        if not NOT_WORK.search(name):
+    for name in [*map(files.name, unjudged(files)), *left_behind]:
+        if number_in(Path(name)) == number and may_be_work(name, number):
             return f"{code(name)} is named after the exercise too, and was not judged."
     return ""

@@ -110,7 +110,7 @@ def standing_result(
             is_left_out = (
                 attempt.download != newer.download
                 if graded.hold
-                else graded.report["file"] not in newer.names
+                else graded.report["file"] not in newer.names or not untouched[1].report["file"]
             )
             return (at, graded) if is_left_out else untouched
         untouched = untouched or (at, graded)

@@ -161,3 +161,38 @@ def test_an_unclear_layout_is_not_guessed(text):
 def test_a_letter_from_another_students_starter_is_not_judged(listed, status):
     choice = judge_choice(QUESTION, f"# {listed}\n{B}")
     assert (choice.status, bool(choice.unclear)) == (status, status == "recorded")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_unclear"),
+    [
+        ('ANSWER = ""  # b', True),
+        ('ANSWER = ""  # One letter, in quotes. b', True),
+        ('ANSWER, EXPLANATION = "b", "Noise."', True),
+        ('ANSWER = ""  # Put a letter here.', False),
+    ],
+)
+def test_a_letter_beside_the_quotes_is_a_doubt(line, is_unclear):
+    assert bool(judge_choice(QUESTION, line).unclear) == is_unclear
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "is_unclear"),
+    [
+        ("# The fit follows the noise in those rows", "", True),
+        ("", "# The fit follows the noise in those rows", True),
+        ("", 'print("The fit follows the noise in those rows")', True),
+        ("# Write between the triple quotes, and use\n# your own data.", "# try it out", False),
+    ],
+)
+def test_a_sentence_beside_the_quotes_is_a_doubt(above, below, is_unclear):
+    code = f'{B}{above}\nEXPLANATION = """\n"""\n{below}'
+    starter = "# Write between the triple quotes. Use your own data."
+    found = written.read_explanation(EXPLAIN, answers_in(code), source_of(code), lambda: starter)
+    assert (found.status, bool(found.unclear)) == ("unwritten", is_unclear)
+
+
+def test_the_answers_may_be_in_two_files_or_in_a_variable():
+    sources = [source_of(B, "exercise_05.py"), source_of(f'{A}why = "So."\nEXPLANATION = why', "ex5.py")]
+    found = written.find_answers(sources, find_pack().task(5), "optimism")
+    assert found.typed == {"ANSWER": "b", "EXPLANATION": "So."}

@@ -36,12 +36,12 @@ def notebook(*cells, ran=None):
 
 @pytest.fixture
 def grade(tmp_path_factory, launcher):
-    def grade(files, number=11, pack=None):
+    def grade(files, number=11, pack=None, timeout=20):
         folder = tmp_path_factory.mktemp("sent")
         for name, content in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        grader = Grader(Rules(find_pack(pack), {number: 77}, 20, None), tmp_path_factory.mktemp("work"))
+        grader = Grader(Rules(find_pack(pack), {number: 77}, timeout, None), tmp_path_factory.mktemp("work"))
         grader.launcher = launcher
         sent = SimpleNamespace(
             folder=folder,
@@ -93,6 +93,18 @@ HELD = {
     "an older cell below": {"a.ipynb": notebook(RIGHT, WRONG, ran=[5, 2])},
     "a helper that was not sent": {"a.py": "from my_tools import np\n" + FUNCTION},
     "another file's attempt": {"exercise_11.py": WRONG, "final.py": RIGHT},
+    "a document for two exercises": {"exercise_11.py": STARTER, "exercise_10_and_11.pdf": "%PDF"},
+    "a document for a range": {"exercise_11.py": STARTER, "ex10-12.pdf": "%PDF"},
+    "a document among the data": {"exercise_11.py": STARTER, "data/week4.pdf": "%PDF"},
+    "a page beside an untouched notebook": {"exercise_11.ipynb": notebook(STARTER), "exercise_11.html": "x"},
+    "a document that no script could make": {"exercise_11.py": WRONG, "exercise_11.pdf": "%PDF"},
+    "an import in the scratch space": {"a.py": f'{FUNCTION}if __name__ == "__main__":\n    {IMPORT}'},
+    "a helper that is not imported": {"a.py": FUNCTION, "tools.py": "from numpy import ma as np"},
+    "a misspelt name": {"exercise_11.py": RIGHT.replace("assign_folds", "assignFolds")},
+    "R in a .py": {"exercise_11.py": "assign_folds <- function(n, k, seed) {\n  sample(1:n %% k)\n}"},
+    "pasted from the console": {"exercise_11.py": re.sub("(?m)^(?=.)", ">>> ", RIGHT)},
+    "no-break spaces": {"exercise_11.py": RIGHT.replace("    ", "\xa0" * 4)},
+    "indented as a whole": {"exercise_11.py": re.sub("(?m)^", "  ", RIGHT)},
 }
 FINAL = {
     "the starter": {"exercise_11.py": STARTER},
@@ -104,6 +116,12 @@ FINAL = {
     },
     "another exercise's document": {"exercise_11.py": STARTER, "exercise_10.pdf": "%PDF"},
     "a wrong answer and a plot": {"exercise_11.py": WRONG, "plot.png": "x"},
+    "a wrong answer, exported too": {
+        "exercise_11.ipynb": notebook(WRONG),
+        **dict.fromkeys(["exercise_11.html", "exercise_11.pdf", "exercise_11.log"], "x"),
+    },
+    "a backup and a named plot": {"exercise_11.py": WRONG, "exercise_11.py~": "x", "ex11_plot.png": "x"},
+    "the starter and R's plots": {"exercise_11.py": STARTER, "Rplots.pdf": "%PDF"},
     "a missing import in a script": {"exercise_11.py": FUNCTION},
     "a return at the margin": {"a.py": IMPORT + "def assign_folds(n, k, seed):\n    fold = 1\nreturn fold\n"},
 }
@@ -120,6 +138,11 @@ def test_a_doubt_is_held(grade, files):
     graded = grade(files)
     assert graded.hold
     assert not graded.is_fault
+
+
+def test_an_endless_loop_is_held_only_outside_the_function(grade):
+    assert grade({"a.py": RIGHT + "while True: pass\n"}, timeout=0.3).hold
+    assert not grade({"a.py": "def assign_folds(n, k, seed):\n    while True: pass\n"}, timeout=0.3).hold
 
 
 @pytest.mark.parametrize("files", FINAL.values(), ids=FINAL)
@@ -166,6 +189,11 @@ def test_a_slip_in_the_written_parts_loses_nothing(grade, written):
         ),
         ({"a.py": OPTIMISM, "exercise_05.py": CHOICE + WHY}, False),
         ({"a.py": OPTIMISM}, False),
+        ({"a.py": OPTIMISM, "words.py": CHOICE + WHY}, True),
+        ({"a.py": OPTIMISM + CHOICE, "words.Rmd": "The fit has seen those rows."}, True),
+        ({"a.py": OPTIMISM, "answers.csv": "d"}, True),
+        ({"a.ipynb": notebook(OPTIMISM + CHOICE), "a.html": "x", "plot.png": "x"}, False),
+        ({"a.ipynb": notebook(OPTIMISM + CHOICE), "a.docx": "x"}, True),
         ({"a.ipynb": PYTHON.starter(find_pack().task(5), find_pack().task(5).load(), notebook=True)}, False),
         ({"a.py": PYTHON.starter(find_pack().task(5), find_pack().task(5).load())}, False),
     ],
