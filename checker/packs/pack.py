@@ -51,6 +51,10 @@ class Task:
             raise InputError(
                 f"{self.path} should begin with a docstring: the title, a blank line, and the prompt."
             )
+        if re.search("[\a\b\f\v]", text):  # What Python makes of \alpha, \beta, \frac and \vec.
+            raise InputError(
+                f'In {self.path}, the docstring has backslashes. Begin it with r""" to keep them.'
+            )
         return text
 
     @property

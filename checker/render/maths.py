@@ -1,4 +1,4 @@
-"""LaTeX between dollar signs, as MathML, which browsers draw with no script and no network."""
+"""LaTeX between dollar signs or escaped brackets, as MathML, which browsers draw with no script and no network."""
 
 import re
 from html import escape
@@ -10,7 +10,8 @@ from markdown_it.rules_inline import StateInline
 # Pandoc's rule, which spares prices. Nor does a $ count straight after a name, as in R's data$x.
 INLINE = r"\$(?![\s$])(?P<inline>(?:\\.|[^\\$`])++)(?<!\s)\$(?!\w)"
 DISPLAY = r"\$\$(?P<block>(?:\\.|[^\\$`])++)\$\$"
-MATHS = re.compile(rf"(?s)(?<![\w\])$])(?:{DISPLAY}|{INLINE})")
+BRACKETED = r"\\\((?P<inline_brackets>[^`]{1,2000}?)\\\)"  # As the course's own texts have it.
+MATHS = re.compile(rf"(?s)(?<![\w\])$])(?:{DISPLAY}|{INLINE})|{BRACKETED}")
 
 
 def maths_plugin(markdown: MarkdownIt) -> None:
@@ -22,7 +23,8 @@ def _read_maths(state: StateInline, silent: bool) -> bool:
     if not found or not found.lastgroup:
         return False
     if not silent:
-        state.push("html_inline", "", 0).content = as_mathml(found[found.lastgroup], found.lastgroup)
+        display = "block" if found["block"] else "inline"
+        state.push("html_inline", "", 0).content = as_mathml(found[found.lastgroup], display)
     state.pos = found.end()
     return True
 

@@ -53,7 +53,8 @@ def test_the_map_says_in_words_what_it_draws(report):
 
 
 @pytest.mark.parametrize(
-    "text", ["$R^2$", r"so $\hat y_i < y_i$.", "($x$)", "$$\n\\frac{a}{b}\n$$", "$a*b*c$"]
+    "text",
+    ["$R^2$", r"so $\hat y_i < y_i$.", "($x$)", "$$\n\\frac{a}{b}\n$$", "$a*b*c$", r"so \(1/(1-R_j^2)\)."],
 )
 def test_latex_becomes_mathml(text):
     assert prose(text).count("<math") == 1
@@ -61,7 +62,17 @@ def test_latex_becomes_mathml(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["data$x less data$y", "f(a)$b+f(c)$d", "`$x$`", "$5 or $6", "$5-$6", r"\$x\$", "$5 for `a$`"]
+    "text",
+    [
+        "data$x less data$y",
+        "f(a)$b+f(c)$d",
+        "`$x$`",
+        "$5 or $6",
+        "$5-$6",
+        r"\$x\$",
+        "$5 for `a$`",
+        r"`\(x) f(x\)`",
+    ],
 )
 def test_other_dollars_are_text(text):
     assert "<math" not in prose(text)
