@@ -113,9 +113,11 @@ class Failures:
     def root_cause(self, failure: Failure, skipped: list[Skipped]) -> Skipped | None:
         """The skipped line that should have defined the name which this failure misses."""
         name = self.language.missing_name(failure)
-        bindings = (name, "*") if self.language.may_be_imported(failure) else (name,)
-        causes = (item for bound in bindings for item in skipped if name and bound in item.binds)
-        return next(causes, None)
+        wholesale = [item for item in skipped if "*" in item.binds]
+        if not self.language.may_be_imported(failure):  # A file of the student's own may define anything.
+            wholesale = [item for item in wholesale if self.language.cause(item.failure) == "missing_file"]
+        causes = [*(item for item in skipped if name in item.binds), *wholesale]
+        return causes[0] if name and causes else None
 
     def broken_definition(self, loaded: Loaded) -> Skipped | None:
         """A definition of the function that failed, with no working one after it."""

@@ -115,6 +115,11 @@ HINTS = [
         r"(filterwarnings|simplefilter)\(.error",
         "This is only a warning, but your code turns warnings into errors. Remove the filter that does so.",
     ),
+    (
+        r"(?i)^ModuleNotFoundError: No module named 'ex(ercise)?_?\d+'",
+        "",
+        "Your own Python file of that name must be in the same folder as this one. Hand both in.",
+    ),
     ("^ModuleNotFoundError", "", "Check the module's spelling, or install it with `python -m pip install`."),
     ("^FileNotFoundError", "", "The function is given its data as an argument, and need not read a file."),
     (

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from checker.checking import submission
+from checker.languages.r.installation import find_rscript
 
 PANDAS_3 = int(pd.__version__.split(".")[0]) >= 3
 SMF = "import statsmodels.formula.api as smf\n"
@@ -72,6 +73,7 @@ def test_chained_assignment_is_explained_even_with_warnings_silenced(judge, solu
             "import statsmodels.formula.api as smf; smf.ols('final ~ study', data)",
             "own table and column names",
         ),
+        ("from exercise_11 import assign_folds", "same folder"),
         ("import skleran", "pip install"),
         ("pd.read_csv('grouped.csv')", "need not read a file"),
         ("data.append(data)", "pd.concat"),
@@ -101,6 +103,13 @@ def test_an_earlier_exercise_that_is_not_written_is_named(judge, solution, tmp_p
     report = judge(solution(before="from exercise_11 import assign_folds", inside="assign_folds(9, k, seed)"))
     assert (report.status, report.finding.places[0].file) == ("error", "exercise_11.py")
     assert "relies on `exercise_11.py`" in report.finding.headline
+
+
+@pytest.mark.skipif(not find_rscript(), reason="R is not installed")
+def test_a_name_that_is_passed_on_is_traced_to_a_missing_sourced_file(judge):
+    code = 'source("exercise_05.R")\nassign_folds <- function(n, k, seed) sapply(1:n, optimism)'
+    finding = judge(code, 11, name="work.R").finding
+    assert (finding.cause, finding.places[0].line) == ("missing_file", 1)
 
 
 def test_an_unquoted_answer_counts_and_is_pointed_out(judge, solution):
