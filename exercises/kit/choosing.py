@@ -113,5 +113,7 @@ CARELESS: list[Score] = [
     lambda trial: trial.fold_mses[1:].mean(),
     lambda trial: trial.fold_mses[:-1].mean(),
     lambda trial: trial.fold_mses.max(),
+    lambda trial: np.mean(trial.errors**4),
+    lambda trial: abs(trial.errors.mean()),
     lambda trial: float(np.median(trial.fold_mses)),
 ]
