@@ -20,24 +20,10 @@ LETTERS = "abcdefgh"
 STRAY_IN_WORDS = re.compile(r"(?im)\banswer\b(?: is)?[^\w\n]{1,9}[a-h][^\w\n]*(?:#.*)?$")
 STRAY_IN_CODE = re.compile(r"(?m)^[^#\n]{0,40}\bANSWER\b.{0,80}?(?<![\w\\])[a-hA-H](?!\w| [a-z]).*")
 FEWEST_WORDS = 6  # Of a sentence that may be an explanation.
-NOT_ANSWERS = {
-    "idk",
-    "i",
-    "don",
-    "dont",
-    "do",
-    "t",
-    "not",
-    "know",
-    "no",
-    "idea",
-    "sure",
-    "n",
-    "a",
-    "na",
-    "todo",
-    "tbd",
-}
+NOT_ANSWERS = """
+    idk dunno i im m am don dont do t not know no idea clue sure unsure understand really sorry n a na none nothing
+    todo tbd later skip pass blank ok asdf x xxx blah
+"""
 
 
 @dataclass(frozen=True)
@@ -161,7 +147,7 @@ def read_explanation(
 ) -> Explanation:
     """The model answer is left for the caller, who knows what the student's function returned."""
     text = answers.typed.get("EXPLANATION", "")
-    if set(_words(text)) - NOT_ANSWERS - set(_words(prompt.question)):
+    if set(_words(text)) - set(_words(f"{NOT_ANSWERS} {prompt.question}")):
         return Explanation("written", prompt.question, text, rubric=tuple(prompt.rubric))
     unclear = answers.unclear
     if _has_own_prose(source, starter):

@@ -9,6 +9,7 @@ from checker.report import code
 
 # A pattern in "Kind: message", one in the line that failed, and the hint. These are tried first.
 LINE_HINTS = [
+    ("^(NameError|UnboundLocalError|SyntaxError)", r"(?<!\w)___(?!\w)", "Fill in each `___`."),
     ("^NameError", r"^\w+\s*<-", "`<-` is R. Python assigns with `=`."),
     ("^SyntaxError", r"^[^#]*\w\$[A-Za-z]", '`data$x` is R. Python writes `data["x"]`.'),
     ("^SyntaxError", r"^[^#]*%%", "`%%` is R. Python writes a remainder as `a % b`."),
@@ -96,6 +97,24 @@ HINTS = [
         "^AttributeError: 'DataFrame' object has no attribute 'append'",
         "",
         "pandas no longer has `append`. Collect the pieces in a list, and join them with `pd.concat(pieces)`.",
+    ),
+    (
+        "^AttributeError: '(OLS|Logit|GLM)' object has no",
+        "",
+        "`smf.ols(formula, train)` only describes a model. Put `.fit()` after it to get the fit.",
+    ),
+    (
+        "^AttributeError: 'DataFrame' object has no attribute",
+        "",
+        "If that is meant as a column: each case has its own column names, so take them from the function's "
+        "arguments. Where a variable holds the name, write `data[outcome]`, and not `data.outcome`.",
+    ),
+    (
+        "^TypeError: (slice indices must be|'[\\w.]*float\\w*' object cannot be interpreted as an integer"
+        "|cannot do positional indexing.*float|expected a sequence of integers)",
+        "",
+        "A count or a position must be a whole number, and `/` or a fraction gives a decimal. Use `round(...)`, "
+        "or divide with `//`.",
     ),
     (r"xor|operand type\(s\) for \^", r"\^", "Python writes a power as `x**2`. `^` means something else."),
     (

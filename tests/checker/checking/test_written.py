@@ -110,6 +110,8 @@ def test_any_text_can_be_read_and_saved(pieces):
     [
         ("idk", "unwritten"),
         ("I don't know.", "unwritten"),
+        ("dunno, no clue, sorry", "unwritten"),
+        ("I'm not really sure", "unwritten"),
         ("why is the training error so small", "unwritten"),
         ("Overfitting.", "written"),
         ("\u8fc7\u62df\u5408", "written"),
