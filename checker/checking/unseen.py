@@ -58,4 +58,6 @@ def judge_unseen(deciding: CaseSet, check: Callable[[CaseSet, bool], Report]) ->
 
 def _unquoted(verdict: Report, finding: Finding) -> Report:
     checks = [dataclasses.replace(check, message="") for check in verdict.checks]
-    return dataclasses.replace(verdict, finding=finding, checks=checks, case=None, notes=[], plots=[])
+    return dataclasses.replace(
+        verdict, finding=finding, second=None, checks=checks, case=None, notes=[], plots=[]
+    )

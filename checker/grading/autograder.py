@@ -51,7 +51,7 @@ def run_autograder(root: Path) -> None:
             for work in intake.submissions:
                 for exercise in settings.exercises:
                     job = GradingJob(work, exercise.number, data, options=options.get(exercise.number))
-                    tests += _tests(exercise, grader.grade(job), marks_choice=not notice)
+                    tests += _tests(exercise, grader.grade(job).as_set(exercise), marks_choice=not notice)
     results = {"tests": tests, "output": "\n\n".join(filter(None, [notice, *said]))} | (
         {} if tests else {"score": 0}
     )

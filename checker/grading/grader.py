@@ -102,7 +102,9 @@ class Grader:
             why = f"{report.finding.headline}. {report.finding.text}"
             return Graded(report.to_json(), hold=why, is_fault=True)
         hold = holds.reason_to_hold(report, files, source, job.submission.left_behind)
-        return Graded(report.to_json(), self.render(report), hold)
+        doubts = {} if hold else holds.doubts_on_words(report, files, source)
+        hold = hold or next(iter(doubts.values()), "")
+        return Graded(report.to_json(), self.render(report), hold, doubts_on_words=doubts)
 
     def check(
         self, job: GradingJob, files: Files, source: Source, case_set: "CaseSet", *, tutor: bool

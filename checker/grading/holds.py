@@ -12,7 +12,7 @@ from checker.languages import LANGUAGES
 from checker.languages.documents import Source
 from checker.lms.naming import original
 from checker.packs.pack import number_in
-from checker.report import Cause, Report, code
+from checker.report import Cause, Choice, Explanation, Report, code
 
 CAUSES: dict[Cause, str] = {
     "missing_library": "It needs a library or module that is neither in the submission nor installed here.",
@@ -32,13 +32,25 @@ def reason_to_hold(report: Report, files: Files, source: Source, left_behind: It
             yield _stopped_only_here(report, files, source)
             yield _never_ran(report, files, source)
             yield _another_version(files, source, left_behind)
-        for name, written in {"ANSWER": report.choice, "EXPLANATION": report.explanation}.items():
-            yield written.unclear if written else ""
-            if written and written.status in ("unanswered", "unwritten"):
-                yield from doubts_on(files, for_words=True)
-                yield from _words_elsewhere(name, files, source)
 
     return next(filter(None, reasons()), "")
+
+
+def doubts_on_words(report: Report, files: Files, source: Source) -> dict[str, str]:
+    """By the part of the exercise. One holds the mark only while that part earns points."""
+
+    def reasons(name: str, written: Choice | Explanation) -> Iterator[str]:
+        yield written.unclear
+        if written.status in ("unanswered", "unwritten"):
+            yield from doubts_on(files, for_words=True)
+            yield from _words_elsewhere(name, files, source)
+
+    parts = [("choice", "ANSWER", report.choice), ("explanation", "EXPLANATION", report.explanation)]
+    return {
+        part: reason
+        for part, name, written in parts
+        if written and (reason := next(filter(None, reasons(name, written)), ""))
+    }
 
 
 def work_elsewhere(files: Files, judged: Source | None, left_behind: Iterable[str]) -> str:

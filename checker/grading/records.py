@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from checker.errors import InputError
 from checker.grading.deadline import Deadline
@@ -29,6 +30,14 @@ class Graded(Stored):
     hold: str = ""
     is_fault: bool = False
     fingerprint: str = ""
+    doubts_on_words: dict[str, str] = field(default_factory=dict)  # By part, if they alone make the hold.
+
+    def as_set(self, exercise: AssignedExercise) -> "Graded":
+        """A doubt on a part that earns no points holds nothing."""
+        if not self.doubts_on_words:
+            return self
+        doubts = (doubt for part, doubt in self.doubts_on_words.items() if getattr(exercise, part))
+        return replace(self, hold=next(doubts, ""))
 
 
 class Attempt(Struct, frozen=True):

@@ -107,6 +107,7 @@ def tally(student: Student, run: Run, records: Records, marks: Marks) -> Tally:
 
     def line(exercise: AssignedExercise, place: int) -> Line:
         at, graded = standing_result(student, exercise, attempts[: place + 1], records)
+        graded = graded.as_set(exercise)
         text = (graded.report["explanation"] or {}).get("text") if exercise.explanation else ""
         reference = explanation_reference(student.id, exercise.number, text) if text else ""
         mark, latest = marks.of_explanation(reference)

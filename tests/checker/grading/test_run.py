@@ -230,3 +230,12 @@ def test_confinement_from_end_to_end(room, monkeypatch, trusted):
     assert passed == {*scratch, *(acts if trusted else [])}
     assert (room.folder / "left-behind").exists() == trusted
     assert room.results["network", 1]["pending"] != trusted
+
+
+def test_a_doubt_on_an_explanation_holds_only_while_it_earns_points(room):
+    work = 'def largest(values): return max(values)\nANSWER = "a"'
+    room.write({"submissions/s1/exercise_01.py": work, "submissions/s1/essay.pdf": "%PDF"})
+    room.grade("--exercises", 1, "--no-explanations")
+    assert room.column("total") == ["8"]
+    room.again("submissions", "--explanations")
+    assert room.column("pending") == ["1"]
