@@ -13,8 +13,8 @@ favours none of them. Return a table with a row for each model, and the columns:
 - `gap`: `cv_rmse` minus `train_rmse`.
 
 In Python, `formulas` is a dict, and `fold` is a NumPy array whose labels need not start at 0. Return a
-DataFrame that is indexed by the models' names. To use your `optimism` from exercise 5, put `from
-exercise_05 import optimism` at the top of your file.
+DataFrame that is indexed by the models' names. To use your `optimism` from exercise 5, put
+`from exercise_05 import optimism` at the top of your file.
 """
 
 from collections.abc import Iterator

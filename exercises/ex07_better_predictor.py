@@ -46,7 +46,7 @@ HINTS = [
     "With the errors in a dict called `scores`, `min(scores, key=scores.get)` is the name with the lowest.",
 ]
 
-exercise = Exercise(returns=Single("choice", Name()), practice_seed=3, study="one-split")
+exercise = Exercise(returns=Single("choice", Name()), practice_seed=3, study="winner")
 
 
 @exercise.starter

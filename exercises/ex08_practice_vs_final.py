@@ -48,7 +48,7 @@ HINTS = [
 ]
 
 exercise = Exercise(
-    returns=Table(["memorizer", "learner"], train_rmse=Number(), test_rmse=Number()), study="winner"
+    returns=Table(["memorizer", "learner"], train_rmse=Number(), test_rmse=Number()), study="optimism"
 )
 
 

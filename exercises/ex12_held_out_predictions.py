@@ -11,8 +11,8 @@ with a column for each model and a row for each row of `data`, in the same order
 The first case is the chapter's example, with its very data and folds.
 
 In Python, `data` and the result are DataFrames, `formulas` is a dict, and `fold` is a NumPy array whose
-labels need not start at 0. The table's index may be shuffled or have gaps. `smf.ols(formula,
-train).fit().predict(test)` fits and predicts.
+labels need not start at 0. The table's index may be shuffled or have gaps.
+`smf.ols(formula, train).fit().predict(test)` fits and predicts.
 """
 
 from collections.abc import Iterator

@@ -16,8 +16,8 @@ Return a table with a row for each row of `data`, in the same order, and the col
 the model that predicted it) and `prediction`.
 
 In Python, `data` and the result are DataFrames, `formulas` is a dict, and `fold` is a NumPy array whose
-labels need not start at 0. Your `better_predictor` from exercise 7 can make the inner choice: put `from
-exercise_07 import better_predictor` at the top of your file.
+labels need not start at 0. Your `better_predictor` from exercise 7 can make the inner choice: put
+`from exercise_07 import better_predictor` at the top of your file.
 """
 
 from collections.abc import Callable, Iterator
