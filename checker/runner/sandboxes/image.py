@@ -12,7 +12,7 @@ from pathlib import Path
 from checker.errors import InputError
 from checker.languages.program import Program
 
-BASE = f"docker.io/library/python:{sys.version_info.major}.{sys.version_info.minor}-slim"
+BASE = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
 LIBRARIES = "matplotlib numpy openpyxl pandas patsy scikit-learn scipy seaborn statsmodels"
 
 
