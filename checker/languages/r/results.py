@@ -105,8 +105,11 @@ class _Reader:
         match value:
             case pd.DataFrame() if isinstance(quantity, Rows):
                 return value
-            case pd.DataFrame(shape=(1, 1)) if quantity and not self.names.keys() & {*value, *value.index}:
-                return self.meant(value.iloc[0, 0], quantity)
+            case pd.DataFrame(shape=(1, 1)) if quantity:
+                # A name that is known stays on, in case values are wanted by name.
+                known = [label for label in (*value.index, *value) if label in self.names]
+                lone = pd.Series(_objects(value.iloc[0]), known[:1]) if known else value.iloc[0, 0]
+                return self.meant(lone, quantity)
             case pd.DataFrame():
                 return self.table(value, quantity)
             case pd.Series() if isinstance(quantity, Name) and _are_named_positions(value):
@@ -133,7 +136,7 @@ class _Reader:
         for label, item in value.items():
             name, rest = origins.get(label, (label, ""))
             if rest:
-                glued.setdefault(name, {})[rest] = item
+                glued.setdefault(str(name), {})[rest] = item
             else:
                 pairs.append((name, item))
         pairs += [(name, pd.Series(_objects(parts.values()), list(parts))) for name, parts in glued.items()]

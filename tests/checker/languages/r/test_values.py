@@ -79,6 +79,8 @@ def test_numbers_and_text_cross_both_ways_exactly(in_r):
         (RECORD, "c(chosen = which.max(c(hp = 1, wt = 2)), estimate = 1.5, keep = TRUE)", MEANT),
         (RECORD, 'data.frame(chosen = "wt", estimate = I(list(1.5)), keep = 1)', MEANT),
         (RECORD, 'list(chosen = "wt", estimate = rbind(x = c(y = 1.5)), keep = TRUE)', MEANT),
+        (RECORD, 'list(chosen = "wt", estimate = rbind(wt = 1.5), keep = TRUE)', MEANT),
+        (Single("choice", Name()), 'data.frame(model = "c", row.names = "c")', {"choice": "c"}),
         (VIF, "c(vif = c(wt = 1, hp = 2))", VIFS),
         (VIF, "list(vif = list(hp = 2, wt = 1))", VIFS),
         (VIF, "data.frame(vif = t(c(wt = 1, hp = 2)))", VIFS),
