@@ -75,6 +75,12 @@ LINE_HINTS = [
         "outside your function. Pick the rows yourself: `lm(formula, data = data[fold != j, ])`.",
     ),
     (
+        "Must group by variables found|[Cc]olumn .(group|outcome|time|predictor|exposure). (is not found|doesn't)",
+        r"\((group|outcome|time|predictor|exposure)\b",
+        "dplyr takes a name as it is written, and not the column's name that it holds. Write `.data[[group]]` in "
+        "`group_by`, `filter` and `mutate`, and `all_of(group)` in `select`.",
+    ),
+    (
         "undefined columns selected|Can't subset columns",
         r"\w\[[^],[]*([=!<>]=|[<>!]|\[-|(?<=\[)-|rows|idx|index|held)[^],[]*\]",
         "Without a comma, `data[...]` picks columns. To pick rows, end with one: `data[fold != j, ]`.",
@@ -184,6 +190,10 @@ HINTS = [
     (
         'argument ".*" is missing, with no default',
         "Give that argument in the call, or take it out of the function.",
+    ),
+    (
+        "multi-argument returns",
+        "A function returns one thing. Put several in a list, by name: `list(a = ..., b = ...)`.",
     ),
     (
         "unused arguments?",

@@ -2,6 +2,10 @@
 
 import pytest
 
+from checker.languages.r.hints import hint_for
+from checker.outcomes import Failure
+from checker.report import Place
+
 ERRORS = {
     "mean(pred)": "capitals",
     "Lm(formula)": "`library()`",
@@ -45,6 +49,7 @@ ERRORS = {
     "x += 1": "no `+=`",
     "return x": "return(result)",
     "x <- []": "c(1, 2)",
+    "return(data, fold)": "in a list",
     "x <- True": "`TRUE`",
     "len(fold)": "length(x)",
     "fit.predict(data)": "a dot",
@@ -63,3 +68,9 @@ def test_a_warning_is_explained_only_after_a_failure(judge_r, optimism):
     right = optimism(inside="1:2 + 1:3")
     assert "same length" not in " ".join(judge_r(right).notes)
     assert "same length" in " ".join(judge_r(right.replace("fold != j", "TRUE")).notes)
+
+
+def test_a_column_whose_name_is_in_a_variable_in_dplyr():
+    said = "Must group by variables found in `.data`. Column `group` is not found."
+    failure = Failure("Error", said, (Place("work.R", 2, "data |> group_by(group)"),))
+    assert "`.data[[group]]`" in hint_for(failure, "")
