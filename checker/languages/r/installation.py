@@ -13,7 +13,7 @@ from checker.report import Finding, NotJudged
 NO_R = Finding(
     "R is not installed, or cannot be found",
     "This file is written in R, so checking it needs R 4.1 or later.",
-    "Install R from https://cran.r-project.org (on Debian or Ubuntu, the package `r-base-core`) and check "
+    "Install R from https://www.r-project.org (on Debian or Ubuntu, the package `r-base-core`) and check "
     "again. If it is installed already, set `HELDOUT_RSCRIPT` to the full path of its `Rscript`.",
 )
 UNIX_FOLDERS = [

@@ -103,4 +103,4 @@ def test_without_r_nothing_is_judged(judge, optimism, monkeypatch):
     with Launcher() as launcher:
         report = judge(optimism(after='ANSWER <- "a"'), 5, name="work.R", launcher=launcher)
     assert (report.status, report.score, report.choice.letter) == ("checker_fault", None, "a")
-    assert "cran.r-project.org" in report.finding.advice
+    assert "www.r-project.org" in report.finding.advice
