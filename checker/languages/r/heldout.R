@@ -28,8 +28,8 @@ local({ # nolint: cyclocomp_linter.
     if (is.null(known$program)) known$program <- Find(is_heldout, candidates())
     if (is.null(known$program)) {
       stop(
-        "Heldout cannot be found on this computer. Install it as your course says. If it is installed, open a ",
-        "terminal in which `check` works, go to ", root, " and type `check init` there, once.",
+        "Heldout cannot be found on this computer. Install it as your course says. If it is installed, ",
+        "open a terminal in which `check` works, go to ", root, " and type `check init` there, once.",
         call. = FALSE
       )
     }
@@ -131,8 +131,35 @@ local({ # nolint: cyclocomp_linter.
     invisible(arguments)
   }
 
+  # The chunks of a document, less its scratch space and those that are switched off.
+  chunks_of <- function(document) {
+    text <- paste(readLines(document, encoding = "UTF-8", warn = FALSE), collapse = "\n")
+    chunks <- regmatches(text, gregexpr("(?ms)^ *```+ *[{]r\\b.*?^ *```", text, perl = TRUE))[[1]]
+    unwanted <- "\\b(load_case|check)[(]|\\beval *[:=] *(false|FALSE|F)\\b"
+    gsub("(?m)^ *```.*$", "", grep(unwanted, chunks, value = TRUE, invert = TRUE, perl = TRUE), perl = TRUE)
+  }
+
+  # source("exercise_05.R") finds exercise_05.qmd too, and runs no scratch space for another file's sake.
+  source <- function(file, local = FALSE, ...) {
+    is_exercise <- !missing(file) && is.character(file) && grepl("^exercise_[0-9]+[.]R$", basename(file[1]))
+    documents <- if (is_exercise) Filter(file.exists, paste0(sub("R$", "", file), c("qmd", "Rmd")))
+    is_nested <- any(vapply(sys.frames(), function(frame) is.character(frame$ofile), NA))
+    if (is_exercise && file.exists(file) && is_nested) {
+      is_scratch <- function(code) startsWith(deparse(code)[1], "if (interactive())")
+      code <- Filter(Negate(is_scratch), parse(file, encoding = "UTF-8"))
+    } else if (length(documents) && !file.exists(file)) {
+      code <- parse(text = chunks_of(documents[1]), encoding = "UTF-8")
+    } else {
+      usual <- sys.call()
+      usual[[1]] <- quote(base::source)
+      return(eval.parent(usual))
+    }
+    where <- if (is.environment(local)) local else if (local) parent.frame() else globalenv()
+    invisible(eval(code, where))
+  }
+
   # On the search path, rm(list = ls()) does not remove them.
   if ("heldout" %in% search()) detach("heldout")
-  commands <- mget(c("check", "hint", "show_task", "solution", "start_again", "load_case"), environment())
-  attach(commands, name = "heldout", warn.conflicts = FALSE)
+  commands <- c("check", "hint", "show_task", "solution", "start_again", "load_case", "source")
+  attach(mget(commands, environment()), name = "heldout", warn.conflicts = FALSE)
 })

@@ -58,3 +58,20 @@ def test_a_folder_from_another_computer_finds_heldout_here(console, root):
     [note] = (root / ".heldout").glob("installed-*")
     note.write_text("/elsewhere/bin/python\n")
     assert "Hint 1 of" in console("hint(11)", path=[Path(sys.executable).parent])
+
+
+def test_earlier_work_is_sourced_from_a_document_and_without_its_scratch_space(console, root):
+    task = find_pack().task(5)
+    (root / "exercise_05.qmd").write_text(LANGUAGES["r"].starter(task, task.load(), notebook=True), "utf-8")
+    (root / "exercise_03.R").write_text('source("exercise_11.R")\nif (interactive()) cat("own scratch\\n")')
+    said = console("""
+        interactive <- function() TRUE
+        source("exercise_03.R")
+        local({ source("exercise_05.R", local = TRUE); cat("here:", ls(), "\n") })
+        cat("global:", ls(), "\n")
+    """)
+    assert said.split("\n")[:-1] == [
+        "own scratch",
+        "here: ANSWER EXPLANATION optimism ",
+        "global: assign_folds interactive ",
+    ]
