@@ -12,6 +12,7 @@ EMPTY_BODY = re.compile(r'[^{]*\) \{ (stop \( "[^"]*" \) |NULL |return \( (NULL 
 RAW = re.compile(r"""(?s)[rR]["']-*[(\[{](.*?)(?:[)\]}]-*)?["']?\s*""")
 # A backslash before any other letters is LaTeX, and is kept.
 ESCAPE = re.compile(r"""\\(["'\\]|n(?!u\b|eq\b)|t(?![a-z])|u[0-9a-fA-F]{4})""")
+WRITTEN = ("ANSWER", "EXPLANATION")
 MAX_NESTING = 20
 
 
@@ -81,19 +82,15 @@ def _expression(tokens: list[Token], start: int) -> list[Token]:
         token = tokens[at]
         depth += (token.text in OPENING) - (token.text in CLOSING)
         following = [other.text for other in tokens[at + 1 : at + 3]]
-        if depth < 0 or (
-            token.is_at_edge and (following == ["<-", "function"] or _is_written(token, following))
-        ):
+        is_assigned = tokens[at - 1].text == "\n" and bool(following) and following[0] in ARROWS
+        is_new_part = token.is_at_edge and (following == ["<-", "function"] or token.text in WRITTEN)
+        if depth < 0 or (is_assigned and (not depth or is_new_part)):
             break
         if token.text not in ("\n", ";"):
             value.append(token)
         elif depth == 0 and value and not CONTINUES.fullmatch(value[-1].text) and not _awaits_body(value):
             break
     return value
-
-
-def _is_written(token: Token, following: list[str]) -> bool:
-    return token.text.isupper() and len(token.text) > 3 and following[:1] == ["<-"]
 
 
 def _awaits_body(value: list[Token]) -> bool:
