@@ -32,11 +32,14 @@ ADVICE = {
     "slow experiment": "Put slow experiments inside `if (interactive()) { }`, which the checker does not run.",
     "slow computer": "add `timeout = 60` to `check(...)` or, in a terminal, `--timeout 60`.",
 }
+# What R itself has gained since 4.1.
+LATER_FUNCTIONS = r"%\|\|%|%notin%|Tailcall|Exec|array2DF|sort_by|grepv|use|declare|hashtab"
 CAUSES: dict[str, Cause] = {
     "there is no package called|package or namespace load failed|is not an exported object": "missing_library",
     "cannot open (file|the connection|compressed file)|does not exist": "missing_file",
     "Permission denied|cannot popen|error in running command|unable to fork": "refused",
     "invalid use of pipe placeholder|pipe placeholder can only": "other_version",
+    f'could not find function "({LATER_FUNCTIONS})"': "other_version",
     "object '.*' not found|could not find function": "missing_name",
 }
 IN_CONSOLE = {"exercise": "check", "show": "show_task", "reset": "start_again"}
