@@ -125,7 +125,14 @@ class Grader:
             confinement = Confinement(scratch, rules.hidden or []) if self.launcher.sandbox.confines else None
             beside = files.named_beside(source)
             return check_file(
-                file, case_set, self.launcher, rules.timeout, confinement, beside=beside, tutor=tutor
+                file,
+                case_set,
+                self.launcher,
+                rules.timeout,
+                confinement,
+                beside=beside,
+                tutor=tutor,
+                hints=False,
             )
 
 

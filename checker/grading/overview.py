@@ -76,6 +76,7 @@ class Overview:
         self.overruled: list[Person] = []
         self.saw_solution: list[tuple[Person, list[int]]] = []
         self.untimed: list[Person] = []  # There is a deadline, and the LMS did not say when their work came.
+        self.comments: list[tuple[Person, str]] = []  # What students typed into the LMS.
         self.changes: list[Change] = []
         self.unmarked = self.faults = 0
 
@@ -83,6 +84,8 @@ class Overview:
         person = Person(tally.student.id, tally.student.name, tally.file)
         cells = [line.cell for line in tally.lines]
         self.rows.append(Row(person, cells, tally.total, tally.pending, tally.hours_late))
+        if tally.arrival.typed:
+            self.comments.append((person, tally.arrival.typed))
         if tally.problem:
             reason = tally.attempt.fault if tally.attempt else " ".join(tally.arrival.notes)
             self.problems[tally.problem].append((person, reason))

@@ -16,6 +16,7 @@ from checker.grading.marks import Marks
 from checker.grading.overview import Overview
 from checker.grading.pool import grade_all
 from checker.grading.records import RECORDS, Attempt, Records, Run
+from checker.grading.renaming import new_ids, rename_marks, renamed_arrivals
 from checker.grading.sheets import GRADES, MARKING
 from checker.grading.tally import tally_class
 from checker.grading.typed_marks import collect_marks
@@ -52,6 +53,8 @@ def grade_class(
             job for student in students for job in jobs_for(student, run, assignment, seeds, records, marks)
         ]
         rules = rules_for(assignment, seeds, queue, submissions, results)
+        if ids := new_ids(known, students):
+            rename_marks(ids, marks, run, records)
         records.save_run(run)
         save_roster(results, students)
 
@@ -124,9 +127,8 @@ def _take_in(
             raise InputError(f"The points file gives an extension to {name!r}, who is not on the roster.")
     with open_submissions(submissions, roster, roster_file) as intake:
         students = whole_class(intake, [] if roster else known)
-        arrivals = take_in(
-            intake, records.remember(submissions)[0], earlier.arrivals if earlier else {}, records
-        )
+        before = renamed_arrivals(earlier.arrivals, new_ids(known, students)) if earlier else {}
+        arrivals = take_in(intake, records.remember(submissions)[0], before, records)
     run = Run(
         assignment.exercises,
         arrivals,

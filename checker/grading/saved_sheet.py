@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from checker.errors import InputError
-from checker.grading.marks import LATE, TOTAL
+from checker.grading.marks import LATE, PENDING, TOTAL
 from checker.grading.sheets import (
     COLUMNS,
     COMMENT,
@@ -125,6 +125,9 @@ class SavedSheet:
                 problem = (
                     f"'out_of' was {row.out_of}. Undo the change or the sort. Points are set with --points."
                 )
+                raise self.table.sheet.error(problem, line)
+            if self.sheet == GRADES and (text := cells.get(PENDING)) and number(text) is None:
+                problem = f"{text[:40]!r} would be lost, as '{PENDING}' is a count. Move it to 'note'."
                 raise self.table.sheet.error(problem, line)
 
 

@@ -1,11 +1,12 @@
 """What a student sent, as a person reads it."""
 
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from functools import cache
+from pathlib import Path, PurePosixPath
 
 from checker.grading.lines import Line
 from checker.grading.records import Attempt, Records
-from checker.languages import CODE_SUFFIXES
+from checker.languages import CODE_SUFFIXES, LANGUAGES
 from checker.languages.documents import UnreadableSource, read_document
 from checker.packs.pack import number_in
 
@@ -30,7 +31,8 @@ def sent_files(attempt: Attempt | None, records: Records, number: int | None = N
     names = [
         name
         for name in attempt.files
-        if not number or number_in(records.work(attempt) / name) in (number, None)
+        if PurePosixPath(name).name not in _handed_out()
+        and (not number or number_in(records.work(attempt) / name) in (number, None))
     ]
     names.sort(key=lambda name: (_suffix(name) not in CODE_SUFFIXES, _suffix(name) not in SAFE_TO_OPEN))
     return [_read(attempt, name, records) for name in names[:MOST_FILES]]
@@ -40,6 +42,12 @@ def judged_code(line: Line, records: Records) -> str:
     files = line.attempt.files if line.attempt else ()
     names = [name for name in files if PurePosixPath(name).name == line.report["file"]]
     return (_read(line.attempt, min(names, key=len), records).code or "") if line.attempt and names else ""
+
+
+@cache
+def _handed_out() -> set[str]:
+    """What a workspace holds so that it runs, which is nobody's work."""
+    return {name for language in LANGUAGES.values() for name in language.workspace_files(Path())}
 
 
 def _suffix(name: str) -> str:

@@ -83,6 +83,8 @@ def _to_attend_to(overview: Overview, results: Path) -> Iterator[str]:
         yield f"Taken as on time, since the LMS gave no time: {named([person.id for person in overview.untimed])}"
     if pairs := list(dict.fromkeys(" and ".join(one.students) for one in overview.run.likenesses)):
         yield f"Likely copies, side by side on the class page: {named(pairs)}"
+    if overview.comments:
+        yield f"Comments, on the class page: {named([person.id for person, _ in overview.comments])}"
     if overview.saw_solution:
         yield f"Opened a solution: {named([person.id for person, _ in overview.saw_solution])}"
     if overview.unmarked:

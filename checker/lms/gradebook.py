@@ -63,7 +63,7 @@ def fill_gradebook(
     directory = Directory(student for _, student in listed)
     owners: dict[Student, Grade] = {}
     for grade in grades:
-        fits = _rows_for(grade.student, directory)
+        fits = rows_for(grade.student, directory)
         if len(fits) != 1:
             export.left.append((grade.student.id, "fits several rows" if fits else "not in the gradebook"))
         elif (rival := owners.setdefault(next(iter(fits)), grade)) is not grade:
@@ -183,7 +183,7 @@ def _points_possible(table: Table, position: int, decimal: str) -> float | None:
     return to_number(stated, decimal_mark([stated]) or decimal) or None
 
 
-def _rows_for(student: Student, gradebook: Directory) -> set[Student]:
+def rows_for(student: Student, gradebook: Directory) -> set[Student]:
     """Compare like with like where the roster allows it. A bare id may be an identifier of any kind."""
     kinds = [kind for kind in IDENTIFIERS if kind != "id" and getattr(student, kind)]
     for kind in kinds:

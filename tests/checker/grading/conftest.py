@@ -161,7 +161,7 @@ def judge_by_sight(queue, rules, jobs):
             yield job, without_verdict(job.number, name, "No file defines it")
             continue
         text = files[0].read_text()
-        status = "passed" if right in text else "failed"
+        status = "passed" if right in text else "not_started" if "NotImplemented" in text else "failed"
         report = Report(job.number, name, files[0].name, status, Finding(status), float(right in text))
         if letter := re.search(r'ANSWER = "(.)"', text):
             report.choice = Choice("right" if letter[1] == "a" else "wrong", "Which?", letter[1])

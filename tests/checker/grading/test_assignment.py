@@ -59,7 +59,8 @@ def test_an_added_exercise_is_graded_on_the_kept_work_and_can_be_dropped(quick, 
 
 
 def test_work_that_a_later_download_leaves_out_stands(quick):
-    quick.write({"first/s3/one.py": RIGHT, "second/s3/two.py": SECOND, "third/s3/one.py": "# Nothing\nx = 1"})
+    starter = "def largest(values):\n    raise NotImplementedError\n"
+    quick.write({"first/s3/one.py": RIGHT, "second/s3/two.py": SECOND, "third/s3/one.py": starter})
     quick.grade("--no-explanations")
     quick.again("first")
     quick.again("second")

@@ -23,3 +23,11 @@ def test_a_comment_outlives_a_download_that_lacks_it(quick):
     quick.again("late")
     page = quick.text("sent/s3.html")
     assert (page.count("I was ill."), page.count("Here it is again.")) == (1, 1)
+    assert "I was ill." in quick.text("class.html")
+
+
+def test_the_marker_is_not_shown_what_a_workspace_runs_on(quick):
+    quick.write({"submissions/s3/exercise_01.py": LARGEST, "submissions/s3/heldout.R": "console <- 1"})
+    quick.grade()
+    assert "def largest" in quick.text("sent/s3.html")
+    assert "heldout.R" not in quick.text("sent/s3.html")

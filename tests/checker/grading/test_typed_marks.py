@@ -133,3 +133,11 @@ def test_no_explanation_can_make_the_sheet_unreadable(graded, text):
     graded.save("marking.csv", marked(graded, "1", "2"))
     assert graded.grade() == 0
     assert graded.grades("007") == ["9", "10", "19"]
+
+
+def test_words_typed_over_the_count_of_pending_marks_are_not_lost(quick, capsys):
+    quick.grade()
+    quick.save("grades.csv", [row | {"pending": "ask them"} for row in quick.rows("grades.csv")])
+    assert quick.again() == 2
+    assert "Move it to 'note'" in capsys.readouterr().err
+    assert "ask them" in quick.text("grades.csv")
