@@ -70,6 +70,8 @@ def work_elsewhere(files: Files, judged: Source | None, left_behind: Iterable[st
             )
             if len(re.findall(patterns, source.document.text)) > len(definitions):
                 yield f"{name} has the function in text that is not run, such as a comment or another language."
+            if not source.definitions and re.search(r"(?m)^\W*https?://\S+\s*$", source.document.text):
+                yield f"{name} has a link, and no function."
             for one in source.definitions:
                 if not one.is_starter and not one.is_alias and _is_misspelling(one.name, files):
                     yield f"{name} may have the function under the name {code(one.name)}."

@@ -22,6 +22,7 @@ SUFFIXES = {".py": "python", ".r": "r", ".ipynb": "", ".rmd": "", ".qmd": ""}
 MAX_SCRIPT_BYTES = 2_000_000
 MAX_LINES = 50_000
 MAX_NOTEBOOK_BYTES = 100_000_000  # Notebooks carry their plots.
+FORMATTED = re.compile(r"\s*(\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
 
 
 class UnreadableSource(Exception):
@@ -129,6 +130,8 @@ def _document(path: Path) -> Document:
         raise UnreadableSource(
             f"{code(path.name)} is not text. In your editor, save it with the encoding UTF-8."
         )
+    if FORMATTED.match(text):
+        raise UnreadableSource(f"{code(path.name)} is rich text or a web page. Save the code as plain text.")
     text = _plain_line_ends(text)
     # What a file holds counts for more than its name, which an upload may have changed.
     if (suffix == ".ipynb" and text.strip()) or (text.lstrip().startswith("{") and '"nbformat"' in text):

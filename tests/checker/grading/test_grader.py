@@ -103,6 +103,9 @@ HELD = {
     "a misspelt name": {"exercise_11.py": RIGHT.replace("assign_folds", "assignFolds")},
     "R in a .py": {"exercise_11.py": "assign_folds <- function(n, k, seed) {\n  sample(1:n %% k)\n}"},
     "pasted from the console": {"exercise_11.py": re.sub("(?m)^(?=.)", ">>> ", RIGHT)},
+    "saved by TextEdit": {"exercise_11.py": "{\\rtf1\\ansi\n" + RIGHT.replace("\n", "\\\n") + "}"},
+    "the page that showed it": {"exercise_11.py": "<!DOCTYPE html>\n<b>def</b> assign_folds"},
+    "only a link": {"exercise_11.py": "# https://example.org/my-notebook\n"},
     "no-break spaces": {"exercise_11.py": RIGHT.replace("    ", "\xa0" * 4)},
     "indented as a whole": {"exercise_11.py": re.sub("(?m)^", "  ", RIGHT)},
 }
