@@ -5,9 +5,11 @@ import hashlib
 import json
 import math
 import os
+import sys
 import tempfile
+import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -16,6 +18,7 @@ import msgspec
 from checker.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+PAUSE_SECONDS = (0.01, 0.05, 0.2, 0.5, 1) if sys.platform == "win32" else ()
 
 
 class Stored(msgspec.Struct):
@@ -30,6 +33,7 @@ class Stored(msgspec.Struct):
 
 
 S = TypeVar("S", bound=Stored)
+T = TypeVar("T")
 
 
 class DamagedRecord(InputError):
@@ -48,7 +52,7 @@ def load_record(path: Path, kind: type[S], remedy: str = "Restore it from a back
     """Read a JSON or TOML file of this or any earlier version."""
     parse = tomllib.loads if path.suffix == ".toml" else json.loads
     try:
-        fields = parse(path.read_text(encoding="utf-8-sig"))
+        fields = parse(patiently(lambda: path.read_text(encoding="utf-8-sig")))
         if (version := int(fields.pop("version"))) > kind.VERSION:
             raise InputError(f"{path} was written by a newer Heldout. Upgrade Heldout to use it.")
         for older in range(max(version, 1), kind.VERSION):
@@ -59,13 +63,31 @@ def load_record(path: Path, kind: type[S], remedy: str = "Restore it from a back
         raise DamagedRecord(f"{path} is damaged ({cause}). {remedy}") from error
 
 
+def patiently(action: Callable[[], T]) -> T:
+    """Windows refuses a file that is in another's hands, and a virus scanner or browser soon lets go."""
+    for seconds in PAUSE_SECONDS:
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(seconds)
+    return action()
+
+
+def move(draft: Path, path: Path) -> None:
+    try:
+        patiently(lambda: draft.replace(path))
+    except PermissionError as error:
+        raise PermissionError(
+            error.errno, "It is open in another program, or read-only", str(path)
+        ) from error
+
+
 @contextlib.contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """A file to write bit by bit. It replaces `path` in one step, unless the block raises."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         yield draft
-        draft.replace(path)
+        move(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
