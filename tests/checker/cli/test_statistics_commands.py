@@ -37,7 +37,7 @@ def test_simulate_writes_every_digit_to_the_screen_or_a_file(check):
     printed = pd.read_csv(io.StringIO(text))
     pd.testing.assert_frame_equal(printed, curvature(3, n=12, slope=-2, missing=0.3), rtol=1e-14, atol=0)
     assert check(f"{command} --out new/data.csv") == ""
-    assert Path("new/data.csv").read_text() == text
+    assert Path("new/data.csv").read_text("utf-8") == text
 
 
 def test_simulate_lists_and_describes(check):
@@ -129,7 +129,7 @@ def test_the_winner_is_explained_and_doubted(check):
     ],
 )
 def test_real_tables_get_rs_answers(check, text):
-    Path("real.txt").write_text(text)
+    Path("real.txt").write_text(text, "utf-8")
     [model] = json.loads(check('validate real.txt -m "y ~ x" --folds loo --json'))["models"].values()
     assert (model["cv_mse"], model["aic"]) == pytest.approx((1.811479592, 18.546864997))
 

@@ -156,11 +156,13 @@ def judge_by_sight(queue, rules, jobs):
     """A stand-in for the grader, for tests of the bookkeeping. It runs nothing."""
     for job in queue:
         name, right = {1: ("largest", "max("), 2: ("smallest", "min(")}[job.number]
-        files = [path for path in job.submission.folder.glob("*.py") if f"def {name}" in path.read_text()]
+        files = [
+            path for path in job.submission.folder.glob("*.py") if f"def {name}" in path.read_text("utf-8")
+        ]
         if not files:
             yield job, without_verdict(job.number, name, "No file defines it")
             continue
-        text = files[0].read_text()
+        text = files[0].read_text("utf-8")
         status = "passed" if right in text else "not_started" if "NotImplemented" in text else "failed"
         report = Report(job.number, name, files[0].name, status, Finding(status), float(right in text))
         if letter := re.search(r'ANSWER = "(.)"', text):

@@ -152,7 +152,7 @@ def test_flags_name_the_other_student_and_change_no_grade(quick):
 def test_a_question_that_came_later_earns_nothing(quick):
     def pack(name, keep):
         folder = shutil.copytree(quick.pack, quick.folder / name)
-        (folder / "ex01.py").write_text(keep((folder / "ex01.py").read_text()))
+        (folder / "ex01.py").write_text(keep((folder / "ex01.py").read_text("utf-8")), "utf-8")
         return folder
 
     quick.write({"points.toml": "function = 8"})

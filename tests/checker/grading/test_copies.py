@@ -20,7 +20,7 @@ OTHER = (
 )
 MODEL = "The training error is {} and the held-out error is {}, a gap of {} that comes from reusing the rows."
 NOTES = "# first I go round the folds one by one\n# then I squash all of the misses into one figure\n"
-SLIP = (CORPUS / "05/wrong--other--divides-by-five.py").read_text()
+SLIP = (CORPUS / "05/wrong--other--divides-by-five.py").read_text("utf-8")
 
 
 @pytest.fixture
@@ -86,4 +86,4 @@ def test_what_is_alike_by_nature_or_was_handed_out_is_no_evidence(likenesses):
     assert not likenesses(
         *[{"code": code, "text": text, "model": model} for code in codes for text in texts] * 2
     )
-    assert not likenesses(*[{"code": path.read_text()} for path in CORPUS.glob("*/right--*.py")])
+    assert not likenesses(*[{"code": path.read_text("utf-8")} for path in CORPUS.glob("*/right--*.py")])

@@ -39,7 +39,7 @@ def submit(built, tmp_path):
         )
         (tmp_path / "submission_metadata.json").write_text(json.dumps({"users": users}))
         run_autograder(tmp_path)
-        return json.loads((tmp_path / "results/results.json").read_text())
+        return json.loads((tmp_path / "results/results.json").read_text("utf-8"))
 
     return submit
 
@@ -66,7 +66,7 @@ def test_a_user_with_no_variant_is_told(submit, users, who):
 
 
 def test_r_is_installed_when_it_is_wanted(built, tmp_path):
-    assert "r-base" not in (built / "source/setup.sh").read_text()
+    assert "r-base" not in (built / "source/setup.sh").read_text("utf-8")
     assert (
         run(["variants", "--count", "1", "--out", str(tmp_path), "--exercises", "11", "--language", "r"]) == 0
     )

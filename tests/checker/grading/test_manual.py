@@ -50,7 +50,7 @@ def run_on_gradescope(submission, email):
     shutil.copytree(submission, root / "submission")
     (root / "submission_metadata.json").write_text(json.dumps({"users": [{"email": email}]}))
     subprocess.run(["bash", shutil.copy(root / "source/run_autograder", root)], cwd=root, check=True)
-    return json.loads((root / "results/results.json").read_text())["tests"]
+    return json.loads((root / "results/results.json").read_text("utf-8"))["tests"]
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -67,7 +67,7 @@ def test_the_whole_job(tmp_path, monkeypatch, capsys):
     key = [row for row in rows("class/instructor/answer_key.csv") if row["student"] == "s001"]
     letters = [row["value"] for row in key if "ANSWER" in row.values()]
     for file, letter in zip(sorted(Path("submissions/s001").glob("*.py")), letters, strict=True):
-        file.write_text(re.sub('ANSWER = "."', f'ANSWER = "{letter}"', file.read_text()))
+        file.write_text(re.sub('ANSWER = "."', f'ANSWER = "{letter}"', file.read_text("utf-8")), "utf-8")
     # A student's own copies are never the ones that are graded on.
     shutil.copytree("class/students/s002/data", "submissions/s001/data")
     shutil.copytree("class/students/s002/.heldout", "submissions/s001/.heldout")
@@ -89,10 +89,9 @@ def test_the_whole_job(tmp_path, monkeypatch, capsys):
     follow(without_variants)
     assert column("practice/grades.csv", "total")[3] == "8"
 
-    assert (
-        block("toml", (ROOT / "docs/grading.md").read_text(encoding="utf-8"))
-        == Path("points.toml").read_text()
-    )
+    assert block("toml", (ROOT / "docs/grading.md").read_text(encoding="utf-8")) == Path(
+        "points.toml"
+    ).read_text("utf-8")
     follow(with_points)
     assert "0 new results" in capsys.readouterr().out
     assert column("results/grades.csv", "total")[0] == "18.5"
@@ -100,7 +99,7 @@ def test_the_whole_job(tmp_path, monkeypatch, capsys):
     follow(gradescope)
     if sys.platform == "linux":
         tests = run_on_gradescope("submissions/s003", "S003@example.edu")
-        results = map(json.loads, Path("results/results.jsonl").read_text().splitlines())
+        results = map(json.loads, Path("results/results.jsonl").read_text("utf-8").splitlines())
         own = [result for result in results if result["student"] == "s003"]
         earned = [(round(6 * one["score"], 2), 2 * (one["choice"]["status"] == "right")) for one in own]
         assert [test["score"] for test in tests] == [*earned[0], *earned[1]]

@@ -30,7 +30,7 @@ def grade_all(pack, tmp_path, monkeypatch):
                 file.write(f"{job.submission}\n")
             if job.submission == "deadly":
                 os._exit(1)
-            is_slow = job.submission == "slow" and log.read_text().count("slow") == 1
+            is_slow = job.submission == "slow" and log.read_text("utf-8").count("slow") == 1
             return Graded({"status": "timeout" if is_slow or job.submission == "endless" else "passed"})
 
     def grade_all(*names):
@@ -40,7 +40,7 @@ def grade_all(pack, tmp_path, monkeypatch):
         )
         kept = [(job.submission, graded.report["status"]) for job, graded in pool.grade_all(queue, rules, 2)]
         assert len(kept) == len(names)
-        return dict(kept), log.read_text().split()
+        return dict(kept), log.read_text("utf-8").split()
 
     monkeypatch.setattr(pool, "Grader", StandIn)
     return grade_all

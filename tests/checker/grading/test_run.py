@@ -39,7 +39,7 @@ def test_points_and_what_is_pending(graded_once, student, cells):
 
 def test_results_have_a_line_for_each_student_and_exercise(graded_once):
     results = graded_once.results
-    students = sorted((graded_once.folder / "roster.csv").read_text().split()[1:])
+    students = sorted((graded_once.folder / "roster.csv").read_text("utf-8").split()[1:])
     assert list(results) == [(student, number) for student in students for number in (1, 2)]
     assert results["both", 2]["mistakes"] == ["other-end"]
     assert results["both", 2]["case"]["load"] == ""
@@ -72,7 +72,7 @@ def test_students_text_stays_text_and_the_reference_stays_secret(graded_once):
 
 def test_only_what_changed_is_graded_again_and_on_the_same_cases(graded, capsys):
     before = graded.results["both", 2]["case"]
-    both = (graded.folder / "submissions/both.py").read_text()
+    both = (graded.folder / "submissions/both.py").read_text("utf-8")
     graded.write({"submissions/both.py": both.replace('"b"', '"a"')})
     assert graded.grade() == 0
     assert "2 new results, 12 unchanged" in capsys.readouterr().out
@@ -85,7 +85,7 @@ def test_a_changed_pack_is_graded_again(room):
     room.write({"submissions/s1.py": "def largest(values):\n    return max(values)\n"})
     room.grade("--exercises", 1)
     assert room.results["s1", 1]["status"] == "passed"
-    room.write({"pack/ex01.py": (room.pack / "ex01.py").read_text().replace("max(", "sum(")})
+    room.write({"pack/ex01.py": (room.pack / "ex01.py").read_text("utf-8").replace("max(", "sum(")})
     for module in [
         name for name in sys.modules if name.startswith(find_pack(str(room.pack)).task(1).package)
     ]:
@@ -191,10 +191,10 @@ def test_it_overwrites_nothing_that_is_not_its_own(room, capsys):
 )
 def test_results_that_it_should_not_touch(graded, capsys, file, change, message):
     path = graded.folder / "results/records" / file
-    path.write_text(changed := json.dumps(json.loads(path.read_text()) | change))
+    path.write_text(changed := json.dumps(json.loads(path.read_text("utf-8")) | change), "utf-8")
     assert graded.grade() == 2
     assert message in capsys.readouterr().err
-    assert path.read_text() == changed
+    assert path.read_text("utf-8") == changed
 
 
 def test_two_runs_do_not_share_a_folder(graded, capsys):

@@ -119,7 +119,7 @@ def test_export_takes_in_the_marks(graded, monkeypatch):
     graded.save("marking.csv", marked(graded, "1", "2"))
     graded.write({"download.csv": "Username,Week\n007,\nrivals,\n"})
     assert run(["export", "gradebook", "results", "download.csv", "--column", "Week", "--out", "up.csv"]) == 0
-    assert (graded.folder / "up.csv").read_text() == "Username,Week\n007,19\nrivals,\n"
+    assert (graded.folder / "up.csv").read_text("utf-8") == "Username,Week\n007,19\nrivals,\n"
 
 
 @pytest.mark.parametrize("text", ["| a | b |\n" * 300, "a;b\n" * 50, 'a\t"b"\n' * 50, '";' * 5000])

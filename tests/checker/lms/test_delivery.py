@@ -31,7 +31,7 @@ def column(path, name):
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("roster.csv").write_text(WORKSHEET)
+    Path("roster.csv").write_text(WORKSHEET, "utf-8")
     assert run(["variants", "roster.csv", "--out", "class", "--exercises", "11", "--language", "r"]) == 0
 
 

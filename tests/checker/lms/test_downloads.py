@@ -51,7 +51,7 @@ def sort_out(request, tmp_path):
 
 
 def contents(submission):
-    return {path.name: path.read_text() for path in submission.folder.rglob("*") if path.is_file()}
+    return {path.name: path.read_text("utf-8") for path in submission.folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def test_accents_in_a_zip_without_the_flag(tmp_path, encoding, has_field):
 )
 def test_what_a_workspace_says_of_itself(sort_out, workspace):
     files = {
-        f"s001/work/{name}": (workspace / name).read_text()
+        f"s001/work/{name}": (workspace / name).read_text("utf-8")
         for name in ("heldout.toml", ".heldout/progress.json")
     }
     files |= {

@@ -36,7 +36,7 @@ LOCKED = "Identifier,Email address,Grade,Scale,Grade can be changed\nParticipant
 @pytest.fixture
 def export(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "grades.csv").write_text(GRADES)
+    (tmp_path / "grades.csv").write_text(GRADES, "utf-8")
 
     def run_export(content, column="week 10", out="upload.csv"):
         (tmp_path / "download").write_bytes(content)
@@ -87,7 +87,7 @@ def test_the_roster_links_ids_and_short_rows_are_lengthened(export, tmp_path):
 @pytest.mark.parametrize(("name", "status"), [("Student One", 0), ("Group B", 2)])
 def test_a_groups_number_is_not_a_participants(export, tmp_path, name, status):
     save_roster(tmp_path, [Student("21", name, moodle_id="21")])
-    (tmp_path / "grades.csv").write_text(GRADES.replace("s001", "21"))
+    (tmp_path / "grades.csv").write_text(GRADES.replace("s001", "21"), "utf-8")
     assert export(b"Identifier,Full name,Grade\nParticipant 21,Student One,\n", "Grade") == status
 
 
@@ -156,7 +156,7 @@ def test_the_example_in_the_docs(tmp_path, monkeypatch):
     [command] = [line for line in page.splitlines() if line.startswith("check export gradebook")]
     monkeypatch.chdir(tmp_path)
     Path("results").mkdir()
-    Path("results/grades.csv").write_text(GRADES)
+    Path("results/grades.csv").write_text(GRADES, "utf-8")
     Path("gradebook.csv").write_bytes(CANVAS.format("").encode())
     assert run(shlex.split(command)[1:]) == 0
     assert Path("upload.csv").read_bytes() == CANVAS.format("15").encode()

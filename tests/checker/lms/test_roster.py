@@ -98,7 +98,7 @@ def test_the_stored_roster(tmp_path):
     (tmp_path / "roster.json").write_text('{"version": 99}')
     with pytest.raises(InputError, match="newer"):
         save_roster(tmp_path, students)
-    assert (tmp_path / "roster.json").read_text() == '{"version": 99}'
+    assert (tmp_path / "roster.json").read_text("utf-8") == '{"version": 99}'
 
 
 def test_a_surname_is_not_taken_for_a_total(tmp_path):

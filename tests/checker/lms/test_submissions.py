@@ -44,7 +44,7 @@ def take_in(request, tmp_path):
                 submission.copy_to(scratch := tmp_path / "out" / submission.student.id)
                 paths = [path for path in scratch.rglob("*") if path.is_file()]
                 found[submission.student.id] = {
-                    p.relative_to(scratch).as_posix(): p.read_text() for p in paths
+                    p.relative_to(scratch).as_posix(): p.read_text("utf-8") for p in paths
                 }
         return found, {p.student.id if p.student else p.name: p.kind for p in intake.problems}
 

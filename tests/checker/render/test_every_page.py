@@ -37,8 +37,8 @@ def write_pages():
     """In the current folder."""
     Path("roster.csv").write_text("id,name\ns001,Student One\ns002,Student Two\ns003,Student Three\n")
     Path("submissions").mkdir()
-    wrong = (CORPUS / "wrong--no-holdout--a.py").read_text() + WORDS
-    Path("submissions/s001.py").write_text(wrong)
+    wrong = (CORPUS / "wrong--no-holdout--a.py").read_text("utf-8") + WORDS
+    Path("submissions/s001.py").write_text(wrong, "utf-8")
     shutil.copy(CORPUS / "right--formula-loop.py", "submissions/s002.py")
     for command in [
         "init work --exercises 3,5,8,10",
@@ -49,8 +49,10 @@ def write_pages():
     ]:
         assert run(command.split()) == 0
     with contextlib.chdir("work"):
-        Path("exercise_03.py").write_text(wrong)
-        Path("exercise_08.py").write_text(find_workspace().language.solution(find_pack().task(8)) + WORDS)
+        Path("exercise_03.py").write_text(wrong, "utf-8")
+        Path("exercise_08.py").write_text(
+            find_workspace().language.solution(find_pack().task(8)) + WORDS, "utf-8"
+        )
         assert [run([number]) for number in "38"] == [1, 0]
 
 

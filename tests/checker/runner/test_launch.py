@@ -83,7 +83,7 @@ def test_a_timeout_names_the_line_and_leaves_no_process(judge, solution, either,
     assert [(place.file, place.code) for place in report.finding.places] == [
         ("résumé 3.py", "while True: time.sleep(0.01)")
     ]
-    pids = (tmp_path / NAME).with_name("pids").read_text().split()
+    pids = (tmp_path / NAME).with_name("pids").read_text("utf-8").split()
     wait_until(lambda: all(is_gone(int(pid)) for pid in pids))
 
 

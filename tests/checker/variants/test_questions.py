@@ -24,7 +24,7 @@ def meanings(course, student, task):
 
 
 def as_version_1(folder):
-    manifest = json.loads((path := folder / "instructor/manifest.json").read_text())
+    manifest = json.loads((path := folder / "instructor/manifest.json").read_text("utf-8"))
     del manifest["asked"], manifest["language"]
     path.write_text(json.dumps(manifest | {"version": 1}))
     key = "student,part,item,value\n(everyone),exercise 1,ANSWER,b\ns1,exercise 1,model answer,Why\n"
@@ -91,7 +91,7 @@ def test_a_later_question_was_not_asked(make, write_pack, tmp_path):
 
 def test_version_1_of_the_built_in_questions(make, tmp_path):
     shutil.copytree(VERSION_1, tmp_path / "class")
-    manifest = json.loads((path := tmp_path / "class/instructor/manifest.json").read_text())
+    manifest = json.loads((path := tmp_path / "class/instructor/manifest.json").read_text("utf-8"))
     path.write_text(json.dumps(manifest | {"exercises": [*FIRST_RELEASE, 17]}))
     pack = find_pack()
     first = open_course(tmp_path / "class")

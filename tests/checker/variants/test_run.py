@@ -165,7 +165,7 @@ def test_redraws_are_bounded(make, tmp_path, monkeypatch):
 def test_a_spoilt_record_is_refused_untouched(make, contents, tmp_path, file, content, message):
     make(["s1"])
     path = tmp_path / "class/instructor" / file
-    path.unlink() if content is None else path.write_text(content)
+    path.unlink() if content is None else path.write_text(content, "utf-8")
     before = contents(tmp_path / "class")
     assert message in make(["s1"], status=2)
     assert contents(tmp_path / "class") == before

@@ -21,8 +21,8 @@ def test_init_never_overwrites_and_brings_back_what_is_missing(root, check):
     (root / "exercise_01.py").write_text("mine")
     (root / "exercise_02.py").unlink()
     assert "Files added: 1" in check("init").words
-    assert (root / "exercise_01.py").read_text() == "mine"
-    assert "def double(x):" in (root / "exercise_02.py").read_text()
+    assert (root / "exercise_01.py").read_text("utf-8") == "mine"
+    assert "def double(x):" in (root / "exercise_02.py").read_text("utf-8")
     assert list(pd.read_csv(root / "data" / "heights.csv").x) == [2, 5, 9]
 
 
@@ -92,7 +92,7 @@ def test_the_next_step_leads_through_the_whole_unit(root, check, code):
         (code.right + 'ANSWER = "b"', "write the EXPLANATION"),
         (code.right + code.words, "2 of 2 exercises done"),
     ]:
-        second.write_text(text)
+        second.write_text(text, "utf-8")
         check("1")
         assert step in check("list").words
     first.write_text(code.double + "# Later.")
@@ -154,7 +154,7 @@ def test_the_solution_needs_a_pass_or_a_yes(root, check, monkeypatch):
         refused = check("solution", 1)
         assert refused.status == 1
         assert "def spread" not in refused.words
-    (root / "exercise_01.py").write_text(check("solution", 1, "--yes").out)
+    (root / "exercise_01.py").write_text(check("solution", 1, "--yes").out, "utf-8")
     assert check("1").status == 0
     assert "before passing" in (root / "feedback" / "exercise_01.html").read_text(encoding="utf-8")
     assert check("solution", 1).out.startswith("def spread(data):")
@@ -205,7 +205,7 @@ def test_quick_commands_load_no_slow_library(root):
 
 def test_a_starter_runs_from_another_folder(root):
     file = root / "exercise_01.py"
-    file.write_text(re.sub("raise NotImp.*", "return len(data)", file.read_text()))
+    file.write_text(re.sub("raise NotImp.*", "return len(data)", file.read_text("utf-8")), "utf-8")
     assert subprocess.check_output([sys.executable, file], cwd=root.parent).strip() == b"3"
 
 

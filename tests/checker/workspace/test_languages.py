@@ -71,8 +71,8 @@ def test_changing_language_part_way(root, check, code):
     assert "Functions passed: 1 of 2" in check("all").out
 
     check("reset", 1)
-    assert (root / "old-work" / "exercise_01-1.R").read_text() == RIGHT
-    assert (root / "exercise_01.py").read_text() == code.wrong
+    assert (root / "old-work" / "exercise_01-1.R").read_text("utf-8") == RIGHT
+    assert (root / "exercise_01.py").read_text("utf-8") == code.wrong
 
 
 @needs_r
@@ -82,7 +82,7 @@ def test_a_documents_prose_is_not_part_of_the_work(root, check):
     assert check("1").status == 0
     save(document, f"Other words,\nand more of them.\n\n```{{r}}\n{RIGHT}```\n")
     assert "*" not in check("list").out
-    save(document, document.read_text().replace("min", "max"))
+    save(document, document.read_text("utf-8").replace("min", "max"))
     assert "1* Measure" in check("list").words
 
     assert "`exercise_01.qmd` is a fresh starter" in check("reset", 1).words

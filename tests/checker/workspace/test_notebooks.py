@@ -45,7 +45,7 @@ def test_a_real_kernel_is_judged_on_what_it_has_run(tmp_path, monkeypatch, check
     assert "✓ Passed" in shown(notebook.cells[11])
     assert "Both &lt;b&gt;ends" in shown(notebook.cells[11])
     assert shown(notebook.cells[12]) == "42\n"
-    assert (tmp_path / "ran.txt").read_text() == "x"
+    assert (tmp_path / "ran.txt").read_text("utf-8") == "x"
     assert not list(tmp_path.glob(".heldout-*"))
 
     assert "0 of 2" in check("list").out  # The notebook on disk is still the starter.

@@ -44,7 +44,7 @@ def test_a_newer_record_is_refused_and_nothing_is_touched(root, check, code, com
     result = check(*command.split())
     assert (result.status, path.read_bytes()) == (2, b'{"version": 99}')
     assert "newer Heldout" in result.err
-    assert (root / "exercise_02.py").read_text() == code.double
+    assert (root / "exercise_02.py").read_text("utf-8") == code.double
 
 
 def test_a_record_of_version_1_opens(root, check):
@@ -97,4 +97,4 @@ def test_a_folder_that_cannot_be_written_still_gives_verdicts_and_hints(root, ch
     assert "Your progress could not be saved" in result.err
     assert "Hint 1" in check("hint", 1).out
     assert check("reset", 2).status == 2
-    assert (root / "exercise_02.py").read_text() == code.double
+    assert (root / "exercise_02.py").read_text("utf-8") == code.double

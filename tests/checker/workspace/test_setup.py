@@ -29,12 +29,12 @@ def test_options_keep_their_letters_whatever_comes_later(hand_out, tmp_path, che
     (tmp_path / "exercise_01.py").write_text(code.right + 'ANSWER = "c"')
     assert json.loads(check("1", "--json").out)["choice"]["status"] == "right"
     check("reset", 1)
-    assert "c) Nothing." in (tmp_path / "exercise_01.py").read_text()
+    assert "c) Nothing." in (tmp_path / "exercise_01.py").read_text("utf-8")
 
 
 def test_a_question_that_was_not_handed_out_is_not_asked(hand_out, tmp_path, check, code):
     hand_out("1", options={1: []})
-    assert "ANSWER" not in (tmp_path / "exercise_01.py").read_text() + check("show", 1).out
+    assert "ANSWER" not in (tmp_path / "exercise_01.py").read_text("utf-8") + check("show", 1).out
     (tmp_path / "exercise_01.py").write_text(code.right + 'EXPLANATION = "Both ends move."')
     assert "The exercise is done" in check("1").out
 

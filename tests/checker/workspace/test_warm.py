@@ -105,13 +105,13 @@ def test_pytest_and_a_script_share_it(tmp_path):
 def test_a_change_to_the_pack_retires_it(tmp_path, loaded_by_a_check):
     (pack := tmp_path / "pack").mkdir()
     exercise = find_pack().task(11)
-    (pack / exercise.path.name).write_text(exercise.source)
+    (pack / exercise.path.name).write_text(exercise.source, "utf-8")
     if loaded_by_a_check:
         assert check(tmp_path, "--pack", "pack")[0] == 0
     else:
         warm.call(operator.attrgetter("has_choice"), find_pack(str(pack)).task(11), cold=pytest.fail)
     first = running()
-    (pack / exercise.path.name).write_text(exercise.source + "\nraise ValueError('changed')\n")
+    (pack / exercise.path.name).write_text(exercise.source + "\nraise ValueError('changed')\n", "utf-8")
     assert "changed" in check(tmp_path, "--pack", "pack")[2]
     wait_until_gone(first)
 

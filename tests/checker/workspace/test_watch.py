@@ -27,7 +27,7 @@ def test_each_save_is_checked_afresh(root, code):
             return "".join(lines)
 
         def save(name, text):
-            (root / "draft.tmp").write_text(text)
+            (root / "draft.tmp").write_text(text, "utf-8")
             (root / "draft.tmp").replace(root / name)
             return screen()
 

@@ -38,7 +38,7 @@ def console(rscript, root, tmp_path):
 
 
 def test_a_sitting(console, root):
-    (root / "exercise_11.R").write_text(LANGUAGES["r"].solution(find_pack().task(11)))
+    (root / "exercise_11.R").write_text(LANGUAGES["r"].solution(find_pack().task(11)), "utf-8")
     said = console("""
         rm(list = ls())
         setwd(tempdir())
