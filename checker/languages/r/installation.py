@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from checker.report import Finding, NotJudged
@@ -57,10 +56,12 @@ def windows_homes() -> list[Path]:
     return sorted(homes, key=lambda home: [int(part) for part in re.findall(r"\d+", home.name)], reverse=True)
 
 
-def _registered_homes() -> Iterator[Path]:
+def _registered_homes() -> list[Path]:
+    homes: list[Path] = []
     if sys.platform == "win32":
         import winreg
 
         for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
             with contextlib.suppress(OSError), winreg.OpenKey(hive, r"Software\R-core\R") as key:
-                yield Path(winreg.QueryValueEx(key, "InstallPath")[0])
+                homes.append(Path(winreg.QueryValueEx(key, "InstallPath")[0]))
+    return homes

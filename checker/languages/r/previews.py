@@ -14,7 +14,7 @@ MAX_VALUES = 40
 def preview(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         table = value.set_axis(range(1, len(value) + 1))
-        flags = {name: _cell for name, column in table.items() if column.dtype == bool}
+        flags = {str(name): _cell for name, column in table.items() if column.dtype == bool}
         text = table.to_string(
             max_rows=30, min_rows=8, max_cols=7, float_format="{:.2f}".format, na_rep="NA", formatters=flags
         )
