@@ -6,9 +6,11 @@ from pathlib import Path
 
 import click
 
+from checker.cli.options import FOLDER, json_option
+
 
 @click.command()
-@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default="my_pack")
+@click.argument("folder", type=FOLDER, default="my_pack")
 def new(folder: Path) -> int:
     """Start a pack of your own exercises in FOLDER, or add an exercise to one."""
     from checker.packs.scaffold import add_exercise
@@ -25,31 +27,26 @@ def new(folder: Path) -> int:
 @click.option(
     "--seeds", type=click.IntRange(0, 10_000), default=3, show_default=True, help="Fresh draws to try."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@json_option
 def audit(pack: str | None, exercises: str | None, seeds: int, as_json: bool) -> int:
     """Test the exercises themselves. PACK is a folder or package; by default, the built-in ones."""
-    from rich.progress import track
-
     from checker.checking.audit import audit_pack
     from checker.packs.pack import find_pack
     from checker.render.figures import plot_svg
-    from checker.render.terminal import make_console, printable, tick
+    from checker.render.plain import printable
+    from checker.render.summaries import progress_bar
+    from checker.render.terminal import make_console, tick
 
-    tasks = find_pack(pack).select(exercises)
-    progress, console = make_console(stderr=True), make_console()
-    audits = list(
-        track(
-            audit_pack(tasks, seeds, plot_svg),
-            "Auditing",
-            len(tasks),
-            console=progress,
-            transient=True,
-            disable=not progress.is_terminal,
-        )
-    )
+    tasks, audits = find_pack(pack).select(exercises), []
+    with progress_bar("Auditing") as show_progress:
+        show_progress(0, len(tasks))
+        for result in audit_pack(tasks, seeds, plot_svg):
+            audits.append(result)
+            show_progress(len(audits), len(tasks))
     if as_json:
         click.echo(json.dumps({"exercises": [dataclasses.asdict(result) for result in audits]}, indent=2))
     else:
+        console = make_console()
         for task, result in zip(tasks, audits, strict=True):
             summary = f"{task.number:2} {task.title}: practice cases and {result.seeds} seeds, {result.redraws} redrawn"
             console.print(tick(console, not result.faults), printable(summary))

@@ -2,7 +2,7 @@
 
 import click
 
-from checker.cli.exercise import number_argument, pack_option, seed_option
+from checker.cli.options import number_argument, pack_option, seed_option
 from checker.errors import InputError
 from checker.languages import LANGUAGES
 

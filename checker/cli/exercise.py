@@ -6,6 +6,18 @@ from typing import TYPE_CHECKING
 
 import click
 
+from checker.cli import BAD_INPUT
+from checker.cli.options import (
+    FILE,
+    json_option,
+    language_option,
+    no_page_option,
+    number_argument,
+    open_option,
+    pack_option,
+    seed_option,
+    timeout_option,
+)
 from checker.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,55 +26,9 @@ if TYPE_CHECKING:
     from checker.workspace.folder import Workspace
 
 
-def exercise_number(context: click.Context, _: click.Parameter, typed: str) -> int:
-    if not typed.isdecimal():
-        raise InputError(f"Give the exercise's number, as in `check {context.info_name} 3`.")
-    return int(typed)
-
-
-def seconds(_: click.Context, __: click.Parameter, value: float) -> float:
-    if value != value:  # NaN lies outside no range.
-        raise click.BadParameter("nan is not a number of seconds.")
-    return value
-
-
-def language_named(_: click.Context, __: click.Parameter, typed: str | None) -> "Language | None":
-    if typed is None:
-        return None
-    from checker.languages import LANGUAGES
-
-    if typed.lower() not in LANGUAGES:
-        raise click.BadParameter(f"{typed!r} is not one of {', '.join(LANGUAGES)}.")
-    return LANGUAGES[typed.lower()]
-
-
-language_option = click.option(
-    "--language", callback=language_named, metavar="NAME", help="The language to work in: python or r."
-)
-pack_option = click.option(
-    "--pack",
-    metavar="PACK",
-    help="A folder or installed package of exercises, in place of the built-in ones.",
-)
-timeout_option = click.option(
-    "--timeout",
-    type=click.FloatRange(0.1, 3600),
-    callback=seconds,
-    default=10,
-    show_default=True,
-    metavar="SECONDS",
-    help="The time allowed for each call of the function.",
-)
-number_argument = click.argument("number", metavar="N", default="", callback=exercise_number)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-no_page_option = click.option("--no-page", is_flag=True, help="Write no feedback page.")
-open_option = click.option("--open", "open_page", is_flag=True, help="Open the feedback in your browser.")
-seed_option = click.option("--seed", type=int, metavar="S", help="Draw fresh cases from this seed.")
-
-
 @click.command()
 @number_argument
-@click.argument("file", type=click.Path(path_type=Path, dir_okay=False), required=False)
+@click.argument("file", type=FILE, required=False)
 @language_option
 @json_option
 @no_page_option
@@ -148,7 +114,7 @@ def check_all(
                 if not as_json:
                     screens.show_one_line(reports[-1])
     if not reports:
-        return 2
+        return BAD_INPUT
     missing = [task.number for task in workspace.tasks if workspace.is_set_up and task not in files.values()]
     if as_json:
         click.echo(
@@ -159,8 +125,8 @@ def check_all(
     if open_page and reports[0].page:
         click.launch((workspace.index if workspace.is_set_up else Path(reports[0].page).resolve()).as_uri())
     if len(reports) < len(files):
-        return 2
-    return max([report.exit_status for report in reports] + [1] * len(missing))
+        return BAD_INPUT
+    return max(int(bool(missing)), *(report.exit_status for report in reports))
 
 
 @click.command()

@@ -6,23 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from checker.cli.exercise import language_option, pack_option
 from checker.cli.grading import assignment_options, read_assignment
+from checker.cli.options import FILE, FOLDER, PATH, language_option, pack_option
 
 if TYPE_CHECKING:
     from checker.languages.language import Language
     from checker.lms.delivery import Parcel
     from checker.lms.systems.base import Lms
 
-PATH = click.Path(path_type=Path)
 MAIL = "mail"
-out_option = click.option(
-    "--out",
-    required=True,
-    metavar="FILE",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="The file to write.",
-)
+out_option = click.option("--out", required=True, metavar="FILE", type=FILE, help="The file to write.")
 
 
 @click.group()
@@ -32,13 +25,7 @@ def export() -> None:
 
 @export.command()
 @click.argument("variants", type=PATH)
-@click.option(
-    "--out",
-    required=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path, file_okay=False),
-    help="The folder to write.",
-)
+@click.option("--out", required=True, metavar="DIR", type=FOLDER, help="The folder to write.")
 def handout(variants: Path, out: Path) -> int:
     """Zip each student's workspace, with a sheet for a mail merge.
 
@@ -127,14 +114,14 @@ def feedback(results_dir: Path, lms: str, out: Path) -> int:
     left = []
     if system and system.feedback_steps:
         left = [parcel.student.id for parcel in upload_for(system, parcels, out)]
-        steps = [f"Left out, as {system.title} has no name for their work: {named(left)}."] * bool(left)
+        steps = [f"Left out, as {system.title} has no name for their work: {named(left)}."] if left else []
         steps.append(system.feedback_steps.format(out=out))
     else:
         mail_merge_for(parcels, out)
         steps = [f"{system.title} takes no files in bulk."] if system else []
         steps += _merge_steps(parcels, out if out.suffix.lower() == ".csv" else f"{MAIL_MERGE}, in {out},")
     pending = [one.student.id for one in graded if one.pending]
-    waiting = [f"Marks are still pending for {named(pending)}, as their pages say."] * bool(pending)
+    waiting = [f"Marks are still pending for {named(pending)}, as their pages say."] if pending else []
     say([f"Packed the pages of {some(len(parcels) - len(left), 'student')}.", *waiting, *steps])
     return 0
 
@@ -225,11 +212,10 @@ def _merge_steps(parcels: "list[Parcel]", sheet: Path | str) -> list[str]:
     from checker.lms.delivery import address_of
     from checker.render.summaries import named
 
-    unknown = [parcel.student.id for parcel in parcels if not address_of(parcel.student)]
-    lacking = [f"The roster has no email address for {named(unknown)}, so fill that column in."] * bool(
-        unknown
-    )
-    return [f"For a mail merge, {sheet} names each student's attachment.", *lacking]
+    steps = [f"For a mail merge, {sheet} names each student's attachment."]
+    if unknown := [parcel.student.id for parcel in parcels if not address_of(parcel.student)]:
+        steps.append(f"The roster has no email address for {named(unknown)}, so fill that column in.")
+    return steps
 
 
 COMMANDS: list[click.Command] = [export]

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from checker.cli.exercise import pack_option, timeout_option
+from checker.cli import CHECKER_FAULT
+from checker.cli.options import PATH, pack_option, timeout_option
 
 if TYPE_CHECKING:
     from checker.grading.assignment import Assignment
-
-PATH = click.Path(path_type=Path)
-CHECKER_FAULT = 3
 
 
 def assignment_options(command: Callable[..., int]) -> Callable[..., int]:

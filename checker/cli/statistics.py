@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from checker.cli.options import FILE, FOLDER, json_option
 from checker.errors import InputError
 from checker.storage import write_atomically
 from simulations.errors import StatisticsError, unknown
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from simulations.validation import Scheme
 
 Entry = TypeVar("Entry")
-FILE = click.Path(dir_okay=False, path_type=Path)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
 def with_input_errors(command: Callable[..., None]) -> Callable[..., None]:
@@ -134,7 +133,7 @@ def validate(
 @click.option("--workers", type=click.IntRange(min=1), help="Number of processes.  [default: all cores]")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default="studies",
     show_default=True,
     help="Folder for NAME.csv, the long table, and NAME.html.",
@@ -153,6 +152,7 @@ def study(
 ) -> None:
     """Repeat one lesson over many simulated samples. With no NAME, list the studies."""
     from checker.render import study as render
+    from checker.render.summaries import progress_bar
     from simulations.studies import STUDIES, run
 
     if name is None:
@@ -163,8 +163,8 @@ def study(
         about = {f"{key}={value}": str(lesson.parameters[key]) for key, value in lesson.world.items()}
         echo_sections({"Parameters": about})
         return
-    with render.progress_bar(lesson.name, replications) as progress:
-        findings = run(lesson, replications, seed, workers, progress)
+    with progress_bar(lesson.name) as show_progress:
+        findings = run(lesson, replications, seed, workers, lambda done: show_progress(done, replications))
     record = findings.record()
     save(out / f"{lesson.name}.csv", findings.table.to_csv(index=False, lineterminator="\n"))
     save(out / f"{lesson.name}.html", render.study_page(record))

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from checker.cli.exercise import language_option, pack_option
+from checker.cli.options import FOLDER, language_option, pack_option
 
 if TYPE_CHECKING:
     from checker.languages.language import Language
 
-FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
+EXISTING_FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 
 
 @click.command()
-@click.argument("roster", type=FILE, required=False)
+@click.argument("roster", type=EXISTING_FILE, required=False)
 @click.option(
     "--out",
     required=True,
     metavar="DIR",
-    type=click.Path(path_type=Path, file_okay=False),
+    type=FOLDER,
     help="The class's folder, which gets students/ and instructor/.",
 )
 @click.option(
@@ -27,7 +27,9 @@ FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 )
 @click.option("--exercises", metavar="LIST", help="The exercises to set, such as 1-9,12. By default, all.")
 @click.option("--notebook", is_flag=True, help="Give the students notebooks in place of scripts.")
-@click.option("--ranges", type=FILE, metavar="FILE", help="A TOML file of ranges for the true parameters.")
+@click.option(
+    "--ranges", type=EXISTING_FILE, metavar="FILE", help="A TOML file of ranges for the true parameters."
+)
 @language_option
 @pack_option
 def variants(

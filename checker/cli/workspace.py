@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from checker.cli.exercise import language_option, number_argument, pack_option, refuse_beside_a_workspace
+from checker.cli.exercise import refuse_beside_a_workspace
+from checker.cli.options import FOLDER, language_option, number_argument, pack_option
 from checker.errors import InputError
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default=".", metavar="[DIR]")
+@click.argument("folder", type=FOLDER, default=".", metavar="[DIR]")
 @click.option(
     "--notebook", is_flag=True, help="Give notebooks, or for R Quarto documents, in place of scripts."
 )
@@ -45,12 +46,13 @@ def init(
     workspace = find_workspace(root)
     write_pages(workspace)
 
-    place = "this folder" if root == Path.cwd().resolve() else code(folder)
+    is_here = root == Path.cwd().resolve()
+    place = "this folder" if is_here else code(folder)
     if is_new:
         parts = [f"Your workspace is ready in {place}. `check --help` lists the commands."]
     else:
         parts = [f"There is a workspace in {place} already. Files added: {len(written)}. None was changed."]
-    if place != "this folder":
+    if not is_here:
         parts.append(f"Go there first: `cd {as_typed(folder)}`")
     if is_new:
         parts.append(first_steps(workspace).partition("\n\n")[0])

@@ -29,13 +29,9 @@ class Grade(Struct, frozen=True):
     percent_off: float | None = 0
 
     def __str__(self) -> str:
-        return (
-            PENDING
-            if self.is_pending
-            else "blank"
-            if self.points is None
-            else f"{shown(self.points)} of {shown(self.out_of)}"
-        )
+        if self.is_pending:
+            return PENDING
+        return "blank" if self.points is None else f"{shown(self.points)} of {shown(self.out_of)}"
 
 
 class Standing(Struct, frozen=True):
@@ -139,7 +135,7 @@ def _causes(old: Standing, new: Standing, regrade: str) -> Iterator[str]:
             and before.worth == after.worth,
             "the penalty for lateness changed": before.percent_off != after.percent_off,
         }
-        again = UPGRADE if before.work == UNKEPT else regrade
-        yield from [cause for cause, holds in causes.items() if holds] or [again] * (
-            str(before) != str(after)
-        )
+        if found := [cause for cause, applies in causes.items() if applies]:
+            yield from found
+        elif str(before) != str(after):
+            yield UPGRADE if before.work == UNKEPT else regrade

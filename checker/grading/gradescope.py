@@ -8,9 +8,8 @@ from pathlib import Path
 
 from checker.authoring import Option
 from checker.checking.drawing import draw_case_set
-from checker.errors import InputError
 from checker.grading.assignment import Assignment
-from checker.grading.jobs import ROOT, files_in, own_files
+from checker.grading.jobs import files_in, own_files
 from checker.grading.points import AssignedExercise
 from checker.languages import DEFAULT_LANGUAGE, LANGUAGES
 from checker.languages.language import Language
@@ -18,6 +17,7 @@ from checker.lms.delivery import write_zip
 from checker.lms.student import Student
 from checker.packs.pack import BUILT_IN
 from checker.storage import Stored, record_text, temporary_folder
+from checker.worker import ROOT
 
 SETTINGS_FILE, OPTIONS_FILE = "autograder.json", "options.json"
 
@@ -65,8 +65,6 @@ def languages_for(assignment: Assignment, asked: Language | None) -> list[Langua
 
 
 def build_autograder(assignment: Assignment, languages: list[Language], out: Path) -> None:
-    if out.suffix.lower() != ".zip":
-        raise InputError(f"{out} should end in .zip.")
     write_zip(out, _entries(assignment, languages), programs=("setup.sh", "run_autograder"))
 
 

@@ -16,22 +16,18 @@ from checker.languages.documents import UnreadableSource, read_document
 from checker.languages.language import Language
 from checker.lms.student import Student, id_key
 from checker.lms.submissions import Submission
+from checker.runner.sandboxes import OWN_PACKAGES
 from checker.runner.sandboxes.choosing import choose_sandbox
 from checker.storage import checksum, digest
 from checker.variants.course import STUDENTS
-
-ROOT = Path(__file__).parents[2]
-OWN_PACKAGES = ("checker", "exercises", "simulations", "templates")
+from checker.worker import ROOT
 
 
 def jobs_for(
     student: Student, run: Run, assignment: Assignment, seeds: dict[int, int], records: Records, marks: Marks
 ) -> Iterator[GradingJob]:
-    attempts, deadline, course = (
-        run.arrivals[id_key(student.id)].attempts,
-        run.settings.deadline,
-        assignment.course,
-    )
+    attempts = run.arrivals[id_key(student.id)].attempts
+    deadline, course = run.settings.deadline, assignment.course
     places = contenders(attempts, lateness(student, attempts, deadline, marks), deadline)
     wanted = to_grade(attempts, places)
     data = course.data_files(student.id) if course and wanted else []
@@ -74,12 +70,9 @@ def _languages(queue: list[GradingJob]) -> Iterator[Language]:
     names: set[str] = set()
     for folder in {job.submission.folder for job in queue}:
         for path in folder.rglob("*"):
-            with contextlib.suppress(UnreadableSource):
-                names |= (
-                    read_document(path).languages
-                    if path.suffix.lower() in CODE_SUFFIXES and path.is_file()
-                    else set()
-                )
+            if path.suffix.lower() in CODE_SUFFIXES and path.is_file():
+                with contextlib.suppress(UnreadableSource):
+                    names |= read_document(path).languages
     yield from (language for name, language in LANGUAGES.items() if name in names)
 
 

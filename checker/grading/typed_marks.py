@@ -102,9 +102,8 @@ def _changes(copy: SavedSheet, marks: Marks) -> list[Cell]:
         own, in_csv = (
             cells.get(cell.reference, {}).get(cell.column) for cells in (seen, marks.seen.get(copy.sheet, {}))
         )
-        if (
-            own is None and in_csv is not None and same(in_csv, cell.text)
-        ):  # That window was saved as a workbook.
+        if own is None and in_csv is not None and same(in_csv, cell.text):
+            # That window was saved as a workbook.
             return seen.setdefault(cell.reference, {}).setdefault(cell.column, in_csv)
         return own
 

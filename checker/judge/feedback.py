@@ -12,9 +12,8 @@ from checker.authoring.exercise import Exercise, Misconception
 from checker.judge.examination import ANY_INDEX, Marks
 from checker.report import Check, FailingCase, Finding, code
 
-Advice = Callable[
-    [str, str], str
-]  # From a mistake's id and the exercise's advice, that for the student's language.
+# From a mistake's id and the exercise's advice, that for the student's language.
+Advice = Callable[[str, str], str]
 UNNAMED = "Load the failing case, and run the lines of your function on it one at a time."
 
 

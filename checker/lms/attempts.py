@@ -50,7 +50,6 @@ class Problem:
     sent_at: datetime | None = None
     source: str = ""
     typed: str = ""
-    files: tuple[str, ...] = ()
 
 
 class Upload(NamedTuple):
@@ -86,9 +85,9 @@ def take_in(student: Student, uploads: list[Upload], comments: str, store: Path)
     sent = {path.name for attempt in attempts for path in _files_in(attempt)}
     usable = list(filter(_has_code, attempts)) or list(filter(_has_document, attempts))
     if not usable:
-        found = f", only {', '.join(sorted(sent)[:5])}" if sent else ", only typed text" * bool(typed)
+        found = f", only {', '.join(sorted(sent)[:5]) or 'typed text'}" if sent or typed else ""
         reason = f"It has no script or notebook with anything in it{found}."
-        return replace(problem, reason=reason, files=tuple(sorted(sent)))
+        return replace(problem, reason=reason)
     latest, *earlier = (
         replace(
             attempt,

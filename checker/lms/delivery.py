@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.errors import InputError
 from checker.lms.student import Student
 from checker.storage import draft_of
 from checker.tables import write_csv
@@ -34,6 +35,8 @@ def zipped(entries: Entries) -> bytes:
 
 
 def write_zip(out: Path, entries: Entries, programs: Collection[str] = ()) -> None:
+    if out.suffix.lower() != ".zip":
+        raise InputError(f"{out} should end in .zip.")
     out.parent.mkdir(parents=True, exist_ok=True)
     with draft_of(out) as draft:
         _fill(draft, entries, programs)

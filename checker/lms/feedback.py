@@ -12,8 +12,6 @@ from checker.storage import temporary_folder
 
 def upload_for(lms: Lms, parcels: Sequence[Parcel], out: Path) -> list[Parcel]:
     """Write the zip. Returns the parcels that the LMS could not deliver."""
-    if out.suffix.lower() != ".zip":
-        raise InputError(f"{out} should end in .zip.")
     addressed = {lms.feedback_name(parcel): parcel for parcel in parcels}
     addressed.pop("", None)
     if not addressed:

@@ -1,6 +1,5 @@
 """From a folder or an LMS's bulk download to one submission for each student."""
 
-import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -16,6 +15,7 @@ from checker.lms.directory import Directory
 from checker.lms.naming import Labeller, indexes_in, is_from_lms
 from checker.lms.student import Student, id_key
 from checker.packs.pack import EXERCISE_NAME
+from checker.storage import temporary_folder
 
 __all__ = ["Intake", "Problem", "Submission", "open_submissions"]
 
@@ -41,12 +41,12 @@ def open_submissions(
 
     `worksheet` is the roster's own file, which may say when each student submitted.
     """
-    with tempfile.TemporaryDirectory(prefix="heldout-submissions-", ignore_cleanup_errors=True) as store:
+    with temporary_folder() as store:
         with ExitStack() as stack:
             listing = _unwrapped(_list(path, stack), roster, stack)
             if not listing:
                 raise InputError(f"{path} holds no submissions.")
-            intake = _sort_out(listing, roster, worksheet, Path(store))
+            intake = _sort_out(listing, roster, worksheet, store)
         yield intake
 
 

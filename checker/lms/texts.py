@@ -41,14 +41,14 @@ class _Words(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.is_shown = tag not in ("title", "style", "script")
-        self.pieces.append("\n" * (tag in BLOCKS))
+        self.pieces.append("\n" if tag in BLOCKS else "")
 
     def handle_endtag(self, tag: str) -> None:
         self.is_shown = True
-        self.pieces.append("\n" * (tag in BLOCKS))
+        self.pieces.append("\n" if tag in BLOCKS else "")
 
     def handle_data(self, data: str) -> None:
-        self.pieces.append(data * self.is_shown)
+        self.pieces.append(data if self.is_shown else "")
 
 
 def page_text(html: str) -> str:

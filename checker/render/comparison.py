@@ -154,13 +154,15 @@ def cautions(record: Record) -> list[str]:
 
 
 def largest_vifs(record: Record) -> list[str]:
-    lines = []
+    lines, has_generalised = [], False
     for name, model in record["models"].items():
-        terms = sorted(model["vif"], key=lambda term: -model["vif_adjusted"][term])
-        named = ", ".join(f"{term} {labelled_vif(term, model)}" for term in terms[:VIFS_NAMED])
-        if len(terms) > 1:
-            lines.append(f"{'Largest ' * (len(terms) > VIFS_NAMED)}VIFs in {name}: {named}.")
-    return lines + [ABOUT_GVIF] * any("generalised VIF" in line for line in lines)
+        if len(model["vif"]) > 1:
+            terms = sorted(model["vif"], key=lambda term: -model["vif_adjusted"][term])[:VIFS_NAMED]
+            heading = "Largest VIFs" if len(model["vif"]) > VIFS_NAMED else "VIFs"
+            named = ", ".join(f"{term} {labelled_vif(term, model)}" for term in terms)
+            lines.append(f"{heading} in {name}: {named}.")
+            has_generalised |= any(model["term_columns"][term] > 1 for term in terms)
+    return [*lines, ABOUT_GVIF] if has_generalised else lines
 
 
 def labelled_vif(term: str, model: Record) -> str:

@@ -33,8 +33,8 @@ def strips(fit_map: FitMap) -> list[Strip]:
 
 def _strip(label: str, rows: str) -> Strip:
     trained, predicted, both = (rows.count(use) for use in "tpb")
-    counts = f"{trained + both} trained on, {predicted + both} predicted" + f", {both} both" * bool(both)
-    return Strip(label, counts, len(rows), _paths(rows))
+    counts = f"{trained + both} trained on, {predicted + both} predicted"
+    return Strip(label, f"{counts}, {both} both" if both else counts, len(rows), _paths(rows))
 
 
 def _paths(rows: str) -> dict[str, str]:

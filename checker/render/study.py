@@ -2,13 +2,9 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
-
-from rich.progress import Progress
 
 from checker.render.comparison import Record
 from checker.render.grids import Grid, aligned, figure, print_grid
@@ -18,15 +14,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 ANSWERS = {"lower": "Lower", "same": "About the same (within a tenth)", "higher": "Higher"}
-
-
-@contextmanager
-def progress_bar(name: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the number done so far."""
-    console = make_console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(name, total=total)
-        yield lambda done: bar.update(task, completed=done)
 
 
 def print_study(record: Record) -> None:

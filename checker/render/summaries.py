@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from checker.render.terminal import make_console, printable
+from checker.render.plain import printable
+from checker.render.terminal import make_console
 
 MOST_NAMED = 8
 

@@ -3,11 +3,11 @@
 import contextlib
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from checker.outcomes import SCRATCH_BYTES
+from checker.storage import temporary_folder
 from checker.worker.linux.confinement import MAX_FILE_BYTES
 
 ENTRY_BYTES = 2**15  # What even an empty file or folder counts for, which keeps them few.
@@ -57,11 +57,11 @@ def _deleted_but_held(pid: int, folder: Path) -> int:
 @contextlib.contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A new folder that is removed afterwards, however deeply folders were nested in it."""
-    with tempfile.TemporaryDirectory(prefix="heldout-", dir=parent, ignore_cleanup_errors=True) as name:
+    with temporary_folder(parent) as folder:
         try:
-            yield Path(name).resolve()
+            yield folder
         finally:
-            _flatten(Path(name))
+            _flatten(folder)
 
 
 def _flatten(root: Path) -> None:

@@ -16,9 +16,7 @@ from checker.packs.pack import Task
 from checker.render.html import environment, render_page
 
 QUIZ_MODULE = "quiz"
-LAST_DIGITS = (
-    2  # The tolerance, in units of the last decimal that is asked for. It forgives rounding on the way.
-)
+LAST_DIGITS = 2  # The tolerance, in units of the last decimal asked for. It forgives rounding on the way.
 MARGIN = 5  # Tolerances between any two of the right number and the mistaken ones.
 MOST_DRAWS = 2_000
 

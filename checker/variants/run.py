@@ -1,7 +1,6 @@
 """Make a class's variants, or add to those that a folder already holds."""
 
 import contextlib
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from checker.lms.roster import save_roster
 from checker.lms.student import Student, id_key
 from checker.packs.pack import BUILT_IN, Pack, find_pack
 from checker.parallel import in_parallel, tidy_when_killed, usable_cores
-from checker.storage import only_one, save_record
+from checker.storage import only_one, save_record, temporary_folder
 from checker.variants import student_pack
 from checker.variants.answer_key import Variant, answers_to, write_class_key
 from checker.variants.course import INSTRUCTOR, STUDENTS, VARIANTS, Course, open_course
@@ -61,7 +60,7 @@ def make_variants(
     with (
         tidy_when_killed(),
         only_one("check variants", root, folder / ".lock"),
-        tempfile.TemporaryDirectory() as modules,
+        temporary_folder() as modules,
     ):
         earlier = open_course(folder) if (folder / MANIFEST_FILE).exists() else None
         chosen = _pack(pack, earlier)
@@ -77,11 +76,11 @@ def make_variants(
             language or before.language,
             _asked(chosen, numbers, earlier),
         )
-        maker = Maker(Plan(root.absolute(), manifest, secret, Path(modules)))
+        maker = Maker(Plan(root.absolute(), manifest, secret, modules))
         students, unlisted = _with_earlier(roster, earlier)
         outcome = Outcome(unlisted=unlisted, ranges_changed=manifest.ranges != before.ranges)
         if maker.is_private:
-            student_pack.write_modules(Path(modules), maker.case_sets)
+            student_pack.write_modules(modules, maker.case_sets)
             outcome.unjudged = [case_set.task.number for case_set in maker.secret_sets if case_set.key.free]
         shared = [answers_to(case_set) for case_set in maker.shared]
 

@@ -49,9 +49,8 @@ def main() -> None:
 def pass_on(requests: IO[bytes], checker: Path) -> None:
     try:
         for line in sys.stdin.buffer:
-            shutil.rmtree(
-                checker, ignore_errors=True
-            )  # A worker is sent nothing until it has loaded its code.
+            # A worker is sent nothing until it has loaded its code.
+            shutil.rmtree(checker, ignore_errors=True)
             requests.write(line)
             requests.flush()
     finally:

@@ -101,14 +101,10 @@ class WorkspaceChecker:
         with progress.updating(self.workspace, task) as entry:
             entry.status, entry.headline, entry.repair = report.status, report.finding.headline, report.repair
             entry.advice = report.finding.advice if diagnosed else ""
-            entry.choice = (
-                report.choice.status if report.choice else "unanswered" * bool(exercise.choice_prompt)
-            )
-            entry.explanation = (
-                report.explanation.status
-                if report.explanation
-                else "unwritten" * bool(exercise.explanation_prompt)
-            )
+            unanswered = "unanswered" if exercise.choice_prompt else ""
+            unwritten = "unwritten" if exercise.explanation_prompt else ""
+            entry.choice = report.choice.status if report.choice else unanswered
+            entry.explanation = report.explanation.status if report.explanation else unwritten
             entry.file = (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
             entry.function, entry.fingerprint, entry.checked_at = exercise.function, work, time.time()
             entry.begun_at = entry.begun_at or entry.checked_at

@@ -30,7 +30,8 @@ def show_blocks(blocks: list[str]) -> None:
 def show_task(standing: Standing, language: Language) -> None:
     task = standing.task
     parts = [f"**Exercise {task.number}: {task.title}**", language.prompt(task)]
-    if asked := ["`ANSWER`"] * bool(standing.choice) + ["`EXPLANATION`"] * bool(standing.explanation):
+    states = {"`ANSWER`": standing.choice, "`EXPLANATION`": standing.explanation}
+    if asked := [name for name, state in states.items() if state]:
         parts.append(f"Below the function, your file also has a question for {' and one for '.join(asked)}.")
     say("\n\n".join(parts))
 

@@ -38,12 +38,12 @@ class Standing:
     @property
     def choice(self) -> str:
         is_unseen = not self.entry.file and self.task.number in self.workspace.settings.choices
-        return self.entry.choice or "unanswered" * is_unseen
+        return self.entry.choice or ("unanswered" if is_unseen else "")
 
     @property
     def explanation(self) -> str:
         is_unseen = not self.entry.file and self.task.number in self.workspace.settings.explanations
-        return self.entry.explanation or "unwritten" * is_unseen
+        return self.entry.explanation or ("unwritten" if is_unseen else "")
 
     @property
     def to_do(self) -> str:

@@ -84,11 +84,9 @@ def _source(value: Any) -> Code:
         return Code(literal({name: _source(item) for name, item in value.items()}))
     if isinstance(value, list | tuple):
         return Code(literal([_source(item) for item in value]))
-    if is_formula(value):
+    if is_formula(value):  # It may only look like one.
         formula = f"stats::as.formula({literal(respelled(value))},globalenv())"
-        return Code(
-            f"tryCatch({formula},error=function(error){literal(value)})"
-        )  # It may only look like one.
+        return Code(f"tryCatch({formula},error=function(error){literal(value)})")
     value = value.item() if isinstance(value, np.generic) else value
     return Code(literal(respelled(value) if isinstance(value, str) else value))
 

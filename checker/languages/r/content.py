@@ -49,7 +49,7 @@ class Content:
         """A file with only what a student may read. It is written afresh, so that nothing else comes along."""
         return "".join(
             f"# {section.kind} ----\n{textwrap.indent(section.prose, PROSE_MARK, lambda line: True)}\n"
-            f"{section.code * (section.kind == 'Starter')}\n"
+            f"{section.code if section.kind == 'Starter' else ''}\n"
             for section in self.sections
             if section.kind in PUBLIC
         )

@@ -31,7 +31,7 @@ def _find(written: str, folder: Path) -> Path | None:
     """Within the student's folder, whatever path and capitals served on their own computer."""
     wanted = PureWindowsPath(written)
     is_inside = not wanted.anchor and ".." not in wanted.parts
-    for place in [folder.joinpath(*wanted.parts[:-1])] * is_inside + [folder]:
+    for place in [folder.joinpath(*wanted.parts[:-1]), folder] if is_inside else [folder]:
         with contextlib.suppress(OSError):
             files = {path.name.lower(): path for path in sorted(place.iterdir())}
             for path in filter(None, (files.get(wanted.stem.lower() + suffix) for suffix in SUFFIXES)):

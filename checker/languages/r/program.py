@@ -11,6 +11,7 @@ from typing import Any
 from checker.languages.program import Program
 from checker.languages.r.installation import rscript
 from checker.languages.r.literals import literal
+from checker.outcomes import MEMORY_BYTES
 from checker.worker import ROOT, python_command
 
 WORKER = ROOT / "checker" / "worker" / "r"
@@ -34,7 +35,10 @@ MOST_SHARED = {
     "tidyverse": "tidyverse ggplot2 tibble tidyr readr purrr stringr forcats lubridate",
 }
 # The user's library counts even before it exists, which is when the first package is installed.
-ASK_FOLDERS = "writeLines(c(R.home(), R.home('etc'), R.home('share'), .libPaths(), path.expand(Sys.getenv('R_LIBS_USER'))))"
+ASK_FOLDERS = (
+    "writeLines(c(R.home(), R.home('etc'), R.home('share'), .libPaths(), "
+    "path.expand(Sys.getenv('R_LIBS_USER'))))"
+)
 
 
 class RProgram(Program):
@@ -56,7 +60,7 @@ class RProgram(Program):
             names = names - set(MOST_SHARED["tidyverse"].split()) | set(MOST_SHARED)
         shared = [packages for name, packages in MOST_SHARED.items() if name in names]
         others = sorted(names - NOT_PRELOADED - set(MOST_SHARED))[:MAX_PACKAGES]
-        return shared + [" ".join(others)] * bool(others)
+        return [*shared, " ".join(others)] if others else shared
 
     def command(self, libraries: Sequence[str]) -> list[str]:
         return [str(rscript()), *OPTIONS, str(WORKER / "main.R"), *" ".join(libraries).split()]
@@ -69,7 +73,7 @@ class RProgram(Program):
         home = next(iter(self.folders()), None)
         if not home or not (library := home / "lib" / "libR.so").is_file():
             return None
-        embedded = python_command("checker.worker.r.embedded", str(library), *OPTIONS)
+        embedded = python_command("checker.worker.r.embedded", str(library), str(MEMORY_BYTES), *OPTIONS)
         return [str(home / "bin" / "R"), "CMD", *embedded]
 
     def settings(self) -> dict[str, str]:

@@ -10,17 +10,14 @@ from checker.runner.sandboxes import Sandbox
 from checker.runner.sandboxes.container import Container
 from checker.runner.sandboxes.image import built_image
 from checker.runner.sandboxes.landlock import Landlock
-from checker.runner.sandboxes.unconfined import Unconfined
 
 ENGINES = ["docker", "podman"]
 
 
 def choose_sandbox(name: str | None, image: str | None = None, languages: Iterable[Language] = ()) -> Sandbox:
-    """`name` is landlock, container or none. An image that has to be built will run these `languages`."""
+    """`name` is landlock or container. An image that has to be built will run these `languages`."""
     if image and name not in (None, "container"):
         raise InputError("`--image` is for `--sandbox container` only.")
-    if name == "none":
-        return Unconfined()
     reasons = []
     if name != "container" and not image:
         if not (reason := Landlock().unavailable_reason()):

@@ -1,16 +1,15 @@
 """The image that containers run: Python with this machine's versions of the libraries, and any other language."""
 
 import contextlib
-import hashlib
 import importlib.metadata
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from checker.errors import InputError
 from checker.languages.program import Program
+from checker.storage import checksum, temporary_folder
 
 BASE = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
 LIBRARIES = "matplotlib numpy openpyxl pandas patsy scikit-learn scipy seaborn statsmodels"
@@ -32,11 +31,11 @@ def recipe(programs: Iterable[Program]) -> str:
 def built_image(engine: str, programs: Iterable[Program]) -> str:
     """Its name comes from its recipe, so it is built again only when a library has changed."""
     steps = recipe(programs)
-    name = f"localhost/heldout:{hashlib.sha256(steps.encode()).hexdigest()[:12]}"
+    name = f"localhost/heldout:{checksum(steps.encode())[:12]}"
     if subprocess.run([engine, "image", "inspect", name], capture_output=True).returncode:
         print("Building the image for students' code, once. It takes a few minutes.", file=sys.stderr)
-        with tempfile.TemporaryDirectory(prefix="heldout-") as folder:
-            Path(folder, "Dockerfile").write_text(steps, encoding="utf-8")
+        with temporary_folder() as folder:
+            (folder / "Dockerfile").write_text(steps, encoding="utf-8")
             done = subprocess.run([engine, "build", "--tag", name, folder], capture_output=True)
         if done.returncode:
             said = "\n".join(done.stderr.decode(errors="replace").strip().splitlines()[-5:])

@@ -63,9 +63,7 @@ class Template(ABC):
 
     def fork_worker(self, channel: int) -> None:
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans come to us, to be killed.
-        temporary = tempfile.mkdtemp(
-            prefix="heldout-"
-        )  # A worker that is killed cannot remove its own files.
+        temporary = tempfile.mkdtemp(prefix="heldout-")  # A killed worker cannot remove its own files.
         if (child := os.fork()) == 0:
             try:
                 self.control.close()

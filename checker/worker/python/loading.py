@@ -70,11 +70,8 @@ class Loader:
     def find_helpers_in(self, folder: str) -> None:
         """Let the student's other files be imported, with the same patience for their slips and scratch lines."""
         sys.path.append(folder)  # Last, so that a random.py or pandas.py there replaces nothing.
-        helpers, run_cell, others = (
-            self.helpers,
-            self.run_cell,
-            FileFinder(folder, (SourceFileLoader, [".py"])),
-        )
+        helpers, run_cell = self.helpers, self.run_cell
+        others = FileFinder(folder, (SourceFileLoader, [".py"]))
 
         class Helpers(importlib.abc.Loader):
             def find_spec(self, name: str, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -101,9 +98,8 @@ class Loader:
     def run(self, file: str, text: str, module: ModuleType) -> None:
         statements = ast.parse(text, file).body
         if any(isinstance(statement, ast.Return) for statement in statements):
-            compile(
-                text, file, "exec"
-            )  # A function that has lost its end to the margin is not run without it.
+            # A function that has lost its end to the margin is not run without it.
+            compile(text, file, "exec")
         for statement in statements:
             self.empty &= isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
             place = _place(file, statement.lineno)

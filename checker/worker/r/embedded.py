@@ -7,7 +7,6 @@ import ctypes
 import os
 import sys
 
-from checker.outcomes import MEMORY_BYTES
 from checker.worker.linux.template import Template
 from checker.worker.memory import cap_memory
 
@@ -25,8 +24,9 @@ SERVE = "tempdir(check = TRUE); options(heldout.template = NULL)[[1]]()"
 
 
 class RTemplate(Template):
-    def __init__(self, library: str, options: list[str]) -> None:
+    def __init__(self, library: str, memory: int, options: list[str]) -> None:
         super().__init__()
+        self.memory = memory
         self.r = ctypes.CDLL(library, ctypes.RTLD_GLOBAL)
         self.words = [word.encode() for word in ["R", "--no-echo", "--no-save", "--no-restore", *options]]
         self.r.Rf_initialize_R(len(self.words), (ctypes.c_char_p * len(self.words))(*self.words))
@@ -53,9 +53,9 @@ class RTemplate(Template):
         for standard in (0, 1):
             os.dup2(channel, standard)
         os.close(channel)
-        cap_memory(MEMORY_BYTES)
+        cap_memory(self.memory)
         self.evaluate(SERVE)
 
 
-def main(library: str, *options: str) -> None:
-    RTemplate(library, list(options)).run()
+def main(library: str, memory: str, *options: str) -> None:
+    RTemplate(library, int(memory), list(options)).run()
