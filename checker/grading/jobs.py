@@ -91,8 +91,11 @@ def files_in(folder: Path) -> list[Path]:
 def judged_with(assignment: Assignment) -> dict[str, str]:
     installed = {library.name for entry in sys.path for library in Path(entry).glob("*.dist-info")}
     settings, folder = assignment.settings, assignment.pack.folder
+    scripts = [language.script_suffix for language in LANGUAGES.values()]
     content = [
-        path for path in files_in(folder) if path.suffix == ".py" or path.parent in (folder, folder / "data")
+        path
+        for path in files_in(folder)
+        if path.suffix in scripts or path.parent in (folder, folder / "data")
     ]
     return {
         "Heldout": _contents(own_files()),

@@ -48,5 +48,6 @@ class Launcher:
 
 
 def libraries_of(source: Source) -> Libraries:
-    helpers = source.job_fields.get("helpers") or {}
-    return tuple(source.language.program.libraries("\n".join([source.text, *map(str, helpers.values())])))
+    helpers = source.job_fields.get("helpers", {}).values()
+    texts = [source.text, *(text for cells in helpers for _, text in cells)]
+    return tuple(source.language.program.libraries("\n".join(texts)))

@@ -99,6 +99,16 @@ def test_every_change_is_told_and_stays_on_the_class_page(quick, capsys):
     assert told in quick.text("class.html")
 
 
+@pytest.mark.parametrize("shared", ["kit/helpers.py", "kit/misconceptions.R"])
+def test_a_change_to_code_that_exercises_share_has_the_work_graded_again(quick, shared):
+    quick.pack = shutil.copytree(quick.pack, quick.folder / "pack")
+    quick.grade(*PLAIN)
+    before = Records(quick.folder / "results").run().judged_with["the exercises"]
+    quick.write({f"pack/{shared}": "# Changed.\n"})
+    quick.again()
+    assert Records(quick.folder / "results").run().judged_with["the exercises"] != before
+
+
 def test_a_student_who_leaves_the_roster_is_told_and_can_come_back(quick, capsys):
     quick.grade(*PLAIN)
     quick.write({"short.csv": "id\ns2\ns3\n", "late/s3.py": RIGHT})

@@ -13,9 +13,10 @@ import time
 import psutil
 import pytest
 
+from checker.languages import read_source
 from checker.languages.python import program
 from checker.runner import forking, session
-from checker.runner.launch import Launcher
+from checker.runner.launch import Launcher, libraries_of
 
 NAME = "mes données (2)/résumé 3.py"
 # Starts a second process, says who both are, and never ends.
@@ -123,6 +124,12 @@ def test_a_worker_has_the_environment_of_the_moment(judge, start, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_the_libraries_of_a_helper_are_loaded_before_the_clock_starts(tmp_path):
+    (tmp_path / "helpers.R").write_text("# My helpers\nlibrary(dplyr)\n")
+    (tmp_path / "exercise_01.R").write_text('source("helpers.R")\n')
+    assert libraries_of(read_source(tmp_path / "exercise_01.R")) == ("dplyr",)
+
+
 def test_templates_are_kept_few(judge, monkeypatch):
     monkeypatch.setattr(forking, "MAX_TEMPLATES", 2)
     monkeypatch.setattr(program, "LIBRARIES", {"first": "wave", "second": "sched"})
