@@ -25,8 +25,4 @@ def load_case(exercise: int, case: int = 1, *, seed: int | None = None, pack: st
     """The arguments of one of the checker's cases, in order, to try a function on."""
     from checker.workspace.folder import find_workspace, running_folder
 
-    workspace = find_workspace(running_folder(), pack)
-    case_set = workspace.case_set(workspace.pack.task(exercise), seed)
-    if not 1 <= case <= len(case_set.cases):
-        raise InputError(f"Exercise {exercise} has the cases 1 to {len(case_set.cases)}.")
-    return case_set.cases[case - 1].copies(case_set.exercise.parameters)
+    return list(find_workspace(running_folder(), pack).arguments(exercise, case, seed).values())

@@ -166,3 +166,7 @@ def code(value: object, limit: int = 200) -> str:
     text = " ".join(str(value).split())
     text = text if len(text) <= limit else f"{text[:limit]}..."
     return f"`{text.replace('`', chr(39)) or ' '}`"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -10,7 +10,6 @@ import pandas as pd
 
 from checker.authoring.cases import Array
 from checker.authoring.words import Misfit as Misfit
-from checker.authoring.words import listing as listing
 from checker.report import code
 
 

@@ -13,15 +13,13 @@ from checker.authoring.quantities import Number
 from checker.checking.drawing import MAX_DRAWS, CaseSet, draw_case_set, draw_cases
 from checker.checking.junk import junk_responders
 from checker.checking.language_audit import language_faults
-from checker.checking.submission import check_file
 from checker.errors import InputError
 from checker.judge import scoring
 from checker.judge.examination import Examination
-from checker.languages import DEFAULT_LANGUAGE, LANGUAGES
+from checker.languages import LANGUAGES
 from checker.packs.pack import Task
 from checker.parallel import in_parallel, usable_cores
 from checker.runner.launch import Launcher
-from checker.storage import temporary_folder
 
 LEAST_FOR_A_MISTAKE = 0.25
 
@@ -57,7 +55,6 @@ def practice_faults(task: Task, launcher: Launcher, plot_svg: Callable[..., obje
         except Redraw as redraw:
             yield f"The practice cases break this: {redraw}. Mend that, or try another `practice_seed`."
         yield from _right_answers(case_set)
-        yield from _files(case_set, launcher)
         for language in LANGUAGES.values():
             yield from language_faults(case_set, language, launcher)
         yield from _idle_checks(case_set)
@@ -103,21 +100,6 @@ def _right_answers(case_set: CaseSet) -> Iterator[str]:
     for form in filter(None, [case_set.exercise.solution, *case_set.exercise.other_right]):
         for problem in case_set.examine(form).problems[:1]:
             yield f"The right answer {form} fails on {problem.case.name!r}: {problem.message}"
-
-
-def _files(case_set: CaseSet, launcher: Launcher) -> Iterator[str]:
-    """The very files that students are given, through the real worker."""
-    given = {"not_started": DEFAULT_LANGUAGE.starter(case_set.task, case_set.exercise)}
-    if case_set.exercise.solution:
-        given["passed"] = DEFAULT_LANGUAGE.solution(case_set.task)
-    with temporary_folder() as folder:
-        for status, text in given.items():
-            path = folder / ("starter.py" if status == "not_started" else "solution.py")
-            path.write_text(text, encoding="utf-8")
-            report = check_file(path, case_set, launcher, tutor=False)
-            if report.status != status:
-                said = f"{report.finding.headline}. {report.finding.text}"
-                yield f"The {path.stem}, as a student gets it, is {report.status} and not {status}: {said}"
 
 
 def _idle_checks(case_set: CaseSet) -> Iterator[str]:

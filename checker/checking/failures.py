@@ -5,7 +5,7 @@ import difflib
 
 from checker import outcomes
 from checker.authoring.exercise import Exercise
-from checker.authoring.quantities import listing
+from checker.authoring.words import listing
 from checker.languages.documents import Source
 from checker.outcomes import MEMORY_BYTES, SCRATCH_BYTES, Failure, Loaded, Skipped
 from checker.report import Finding, Status, code
@@ -75,7 +75,8 @@ class Failures:
     def by_itself(self, failure: Failure) -> tuple[Status, Finding]:
         language, places = self.language, failure.places[::-1]
         if failure.kind == outcomes.TIMEOUT:
-            headline = f"Your code was still running after {self.timeout:g} second{'s' * (self.timeout != 1)}"
+            unit = "second" if self.timeout == 1 else "seconds"
+            headline = f"Your code was still running after {self.timeout:g} {unit}"
             slow = language.advice.get("slow computer", "allow it more time.")
             advice = f"Look for a loop that never ends. If the computer is only slow, {slow}"
             return "timeout", Finding(headline, "", advice, places)
@@ -84,7 +85,10 @@ class Failures:
         if failure.kind in PLAIN_WORDS:
             headline, advice = PLAIN_WORDS[failure.kind]
             barred = f"{code(failure.message)} cannot be imported while your work is checked."
-            text, advice = barred * (failure.kind == "OffLimits"), language.advice.get(failure.kind, advice)
+            text, advice = (
+                barred if failure.kind == "OffLimits" else "",
+                language.advice.get(failure.kind, advice),
+            )
             return "error", Finding(headline.format(language.title), text, advice, places)
         unreadable = f"{language.title} cannot read your code"
         return "error", Finding(
@@ -132,9 +136,9 @@ class Failures:
     def notes(self, loaded: Loaded, shown: Finding) -> list[str]:
         """A note for each skipped line, unless the finding is about it or an earlier one caused it."""
         broken = self.broken_definition(loaded)
+        earlier = f" So an earlier {code(self.exercise.function)} was checked in its place."
         notes = [
-            self.note(skipped)
-            + f" So an earlier {code(self.exercise.function)} was checked in its place." * (skipped is broken)
+            self.note(skipped) + (earlier if skipped is broken else "")
             for number, skipped in enumerate(loaded.skipped)
             if not (shown.places and skipped.failure.places[-1:] == shown.places[:1])
             and not self.root_cause(skipped.failure, loaded.skipped[:number])

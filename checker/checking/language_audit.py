@@ -1,4 +1,4 @@
-"""Audit what an exercise has of its own in a language: its solutions, wrong versions and advice."""
+"""Audit an exercise in one language: its starter, solutions, wrong versions and advice."""
 
 from collections.abc import Iterator
 

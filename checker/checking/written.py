@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 from checker.authoring.exercise import ChoicePrompt, ExplanationPrompt
 from checker.languages.documents import Source
+from checker.languages.language import WRITTEN_NAMES
 from checker.packs.pack import Task, number_in
 from checker.report import Choice, Explanation, code
 
 MAX_CHARACTERS = 10_000
-NAMES = ("ANSWER", "EXPLANATION")
 UNCLEAR_LAYOUT = "It is unclear which exercise each ANSWER and EXPLANATION in the file is meant for."
 OTHER_ORDER = "The file lists the options in another order than the starter that this student was given."
 LETTERS = "abcdefgh"
@@ -28,7 +28,7 @@ NOT_ANSWERS = """
 
 @dataclass(frozen=True)
 class Written:
-    name: str  # One of NAMES.
+    name: str  # One of WRITTEN_NAMES.
     text: str
     line: int
     exercise: int | None  # As in ANSWER_5.
@@ -36,7 +36,7 @@ class Written:
 
 @dataclass(frozen=True)
 class Answers:
-    """What was typed for each of NAMES, unless the layout leaves it unclear."""
+    """What was typed for each of WRITTEN_NAMES, unless the layout leaves it unclear."""
 
     typed: dict[str, str]
     unclear: str = ""
@@ -47,11 +47,13 @@ def written_in(source: Source) -> list[Written]:
     found, texts = [], {one.name: one.text for one in source.assigned if one.is_quoted}
     for one in source.assigned:
         letters, digits = re.sub(r"[\W\d_]", "", one.name.upper()), re.search(r"\d{1,3}", one.name)
-        names = difflib.get_close_matches(letters, NAMES, n=1, cutoff=0.8)
-        if names and (one.name in NAMES or one.is_quoted):
+        names = difflib.get_close_matches(letters, WRITTEN_NAMES, n=1, cutoff=0.8)
+        if names and (one.name in WRITTEN_NAMES or one.is_quoted):
             text = one.text if one.is_quoted else texts.get(one.text, one.text)  # As in EXPLANATION = why.
             text = inspect.cleandoc(text).strip()[:MAX_CHARACTERS].encode(errors="replace").decode()
-            found.append((one.name in NAMES, Written(names[0], text, one.line, digits and int(digits[0]))))
+            found.append(
+                (one.name in WRITTEN_NAMES, Written(names[0], text, one.line, digits and int(digits[0])))
+            )
     proper = {written.name for is_exact, written in found if is_exact and written.text}
     return [one for is_exact, one in found if is_exact or one.exercise or one.name not in proper]
 

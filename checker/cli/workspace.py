@@ -25,11 +25,12 @@ def init(
     folder: Path, notebook: bool, language: "Language | None", numbers: str | None, pack: str | None
 ) -> int:
     """Make a workspace in DIR, or in this folder. It never overwrites a file."""
+    from checker.languages.language import as_typed
     from checker.packs.pack import find_pack
     from checker.render.plain import say
     from checker.report import code
     from checker.workspace.folder import Workspace, find_workspace
-    from checker.workspace.overview import as_typed, next_step
+    from checker.workspace.overview import next_step
     from checker.workspace.settings import SETTINGS_FILE
     from checker.workspace.setup import complete_workspace, first_steps
     from checker.workspace.site import write_pages

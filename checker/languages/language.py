@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from checker.authoring.cases import Answer
     from checker.languages.documents import Document, Source
     from checker.languages.syntax import Syntax
+
+
+WRITTEN_NAMES = ("ANSWER", "EXPLANATION")
+MOST_HELPERS = 50
 
 
 @dataclass(frozen=True)
@@ -124,7 +129,10 @@ class Language(ABC):
         raise NotImplementedError
 
     def samples(self, task: Task, exercise: "Exercise") -> Iterable[Sample]:
-        return []
+        """The very files that students are given, which the audit sends through the real worker."""
+        yield Sample("the starter", self.script_suffix, self.starter(task, exercise), "not_started", [])
+        if exercise.solution:
+            yield Sample("the solution", self.script_suffix, self.solution(task), "passed", [])
 
     def faults_in_text(self, task: Task, exercise: "Exercise") -> Iterable[str]:
         return []
@@ -184,8 +192,7 @@ class Language(ABC):
 
     def command(self, verb: str, number: int, file: str = "") -> str:
         """What a student types to `exercise`, `hint`, `show`, `solution` or `reset`."""
-        typed = file if re.fullmatch(r"[\w./-]*", file) else f'"{file}"'
-        return f"check {verb} {number} {typed}".strip()
+        return f"check {verb} {number} {as_typed(file)}".strip()
 
     def first_steps(self, *, notebook: bool) -> str:
         """For a workspace's README: a numbered list in Markdown, with {file} and {number} to fill in."""
@@ -202,3 +209,19 @@ class Language(ABC):
     def workspace_files(self, root: Path) -> dict[str, str]:
         """What a workspace holds besides the starters, by relative path."""
         return {}
+
+
+def as_typed(path: Path | str) -> str:
+    """In double quotes if need be, which every usual shell understands."""
+    return str(path) if re.fullmatch(r"[\w./-]*", str(path)) else f'"{path}"'
+
+
+def comment(text: str, label: str = "") -> str:
+    """Wrapped for a starter, with its further lines set in by the width of the label."""
+    first, further = f"# {label}", "# " + " " * len(label)
+    return textwrap.fill(text, 96, initial_indent=first, subsequent_indent=further, break_on_hyphens=False)
+
+
+def helper_cells(path: Path, cells: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The cells of a student's other file, under the names that a worker reports them by."""
+    return [(str(path) if name == path.name else f"{path}, {name}", text) for name, text in cells.items()]

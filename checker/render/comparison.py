@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from checker.render.grids import Grid, aligned, figure, print_grid
 from checker.render.plain import printable
 from checker.render.terminal import make_console
+from checker.report import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,8 +88,7 @@ def setting(record: Record) -> list[str]:
     ]
     if dropped := record["rows_dropped"]:
         gaps = ", ".join(f"{column} ({count:,})" for column, count in record["missing"].items())
-        rows = "1 row" if dropped == 1 else f"{dropped:,} rows"
-        lines.append(f"Dropped {rows} from every model, for missing values in {gaps}.")
+        lines.append(f"Dropped {counted(dropped, 'row')} from every model, for missing values in {gaps}.")
     return lines
 
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from checker.render.plain import fitted, styled, width
-from checker.render.plain import printable as printable
+from checker.render.plain import fitted, printable, styled, width
 from checker.render.remaining import done_or_not
 from checker.report import Finding, Place, Report
 
@@ -56,7 +55,7 @@ def height(text: str, columns: int) -> int:
 
 def as_text(report: Report) -> str:
     """For pytest and notebooks, which do their own printing."""
-    page = [f"Feedback page: {report.page}"] * bool(report.page)
+    page = [f"Feedback page: {report.page}"] if report.page else []
     return click.unstyle("\n\n".join([verdict(report), *details(report, 100), *page]))
 
 

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
 from checker.languages import CODE_SUFFIXES, LANGUAGES
@@ -127,6 +127,14 @@ class Workspace:
 
         drawn = practice_cases(task) if seed is None else draw_case_set(task, seed)
         return replace(drawn, exercise=self.exercise(task)).with_data(self.own_datasets())
+
+    def arguments(self, number: int, case: int, seed: int | None) -> dict[str, Any]:
+        """Those of one of an exercise's cases, counted from 1, in the order of the function's parameters."""
+        case_set = self.case_set(self.pack.task(number), seed)
+        if not 1 <= case <= len(case_set.cases):
+            raise InputError(f"Exercise {number} has the cases 1 to {len(case_set.cases)}.")
+        parameters = case_set.exercise.parameters
+        return dict(zip(parameters, case_set.cases[case - 1].copies(parameters), strict=True))
 
 
 def parse_dataset(content: bytes) -> "Frame":

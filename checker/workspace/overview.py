@@ -1,12 +1,12 @@
 """Progress in words and as a table in the terminal."""
 
-import re
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
 import click
 
+from checker.languages.language import as_typed
 from checker.render.plain import printable, say, styled, width
 from checker.render.remaining import HAND_IN
 from checker.render.views import Mark
@@ -97,11 +97,6 @@ def _show_table(rows: list[Standing]) -> None:
             ]
             title = textwrap.shorten(title, room, placeholder="...")
             click.echo("  ".join([f"{number}{title:{room}}", *cells]).rstrip())
-
-
-def as_typed(path: Path | str) -> str:
-    """In double quotes if need be, which every usual shell understands."""
-    return str(path) if re.fullmatch(r"[\w./-]+", str(path)) else f'"{path}"'
 
 
 def no_workspace(workspace: Workspace) -> str:

@@ -111,7 +111,7 @@ def test_there_are_twenty_in_a_teaching_order():
 @every_exercise
 def test_names_are_as_published(task):
     exercise, (signature, mistakes) = task.load(), CONTRACT[task.number]
-    assert f"def {signature}:" in listings.starter(task)
+    assert f"def {signature}:" in listings.starter_script(task, task.load())
     assert signature in task.prompt
     assert set(mistakes.split()) <= {mistake.misconception.id for mistake in exercise.mistakes}
 

@@ -4,9 +4,9 @@ import contextlib
 import re
 
 from checker.languages.documents import Source, UnreadableSource, read_document
+from checker.languages.language import MOST_HELPERS, helper_cells
 from checker.languages.python.magics import plain_cells, written_files
 
-MOST_HELPERS = 50
 IMPORT = re.compile(r"(?m)(?:^|;)[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w \t,.]+))")
 
 
@@ -23,10 +23,7 @@ def helpers_of(source: Source) -> dict[str, list[tuple[str, str]]]:
             helpers[name] = [(str(paths[0]), written[name])]
         elif path := next(filter(lambda path: len(name) < 200 and path.is_file(), paths), None):
             with contextlib.suppress(UnreadableSource):
-                cells = plain_cells(read_document(path)).items()
-                helpers[name] = [
-                    (str(path) + f", {cell}" * (cell != path.name), text) for cell, text in cells
-                ]
+                helpers[name] = helper_cells(path, plain_cells(read_document(path)))
         names += [other for _, text in helpers.get(name, []) for other in _imported_by(text)]
     return helpers
 

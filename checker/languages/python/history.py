@@ -9,9 +9,9 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from checker.languages.language import WRITTEN_NAMES
 from checker.languages.python.magics import without_magics
 
-WRITTEN_ANSWERS = ["ANSWER", "EXPLANATION"]
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -34,7 +34,7 @@ def needed_statements(cells: list[str], function: str) -> list[Statement]:
     modules = {name for statement in statements for name in statement.modules} - {"sys"}
     for statement in statements:
         statement.changes |= statement.calls_on - modules
-    wanted = [(name, len(statements)) for name in (function, *WRITTEN_ANSWERS)]
+    wanted = [(name, len(statements)) for name in (function, *WRITTEN_NAMES)]
     seen, kept = set(wanted), set()
     for name, moment in wanted:  # It grows as names are met.
         for at in reversed(range(moment)):
@@ -76,7 +76,7 @@ def _statements(number: int, cell: str, function: str) -> list[Statement]:
             return [_analysed(node, number, lines) for node in ast.parse(text).body]
         except (SyntaxError, ValueError, RecursionError):
             # A cell that Python cannot read is still the latest attempt at what it names.
-            names = {name for name in WRITTEN_ANSWERS if any(line.startswith(name) for line in lines)}
+            names = {name for name in WRITTEN_NAMES if any(line.startswith(name) for line in lines)}
             names |= {function} if f"def {function}" in text else set()
             return [Statement(number, dict(enumerate(lines)), replaces=names)]
 

@@ -7,19 +7,15 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
+from checker.languages.language import comment
 from checker.packs.pack import Task
 
 if TYPE_CHECKING:
     from checker.authoring import Exercise
 
-WIDTH = 96
 SCRATCH = "Scratch space: it runs when you run this file, and is not checked."
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport statsmodels.formula.api as smf"
 NOTEBOOK_IMPORT = "import checker  # Keep this first. Below it, you can import from your other notebooks."
-
-
-def starter(task: Task) -> str:
-    return starter_script(task, task.load())
 
 
 def starter_script(task: Task, exercise: "Exercise") -> str:
@@ -61,7 +57,7 @@ def header(exercise: "Exercise") -> str:
 
 
 def loading(exercise: "Exercise", arguments: str) -> str:
-    return f"{', '.join(exercise.parameters)}{',' * (len(exercise.parameters) == 1)} = load_case({arguments})"
+    return f"{', '.join(exercise.parameters)}{',' if len(exercise.parameters) == 1 else ''} = load_case({arguments})"
 
 
 def starter_function(exercise: "Exercise") -> str:
@@ -79,28 +75,22 @@ def written_answers(exercise: "Exercise") -> str:
     parts = []
     if exercise.choice_prompt:
         options = [
-            _comment(option.text, f"  {letter}) ")
-            for letter, option in exercise.choice_prompt.options.items()
+            comment(option.text, f"  {letter}) ") for letter, option in exercise.choice_prompt.options.items()
         ]
         parts.append(
             "\n".join(
-                [_comment(exercise.choice_prompt.text), *options, 'ANSWER = ""  # One letter, in quotes.']
+                [comment(exercise.choice_prompt.text), *options, 'ANSWER = ""  # One letter, in quotes.']
             )
         )
     if exercise.explanation_prompt:
         how = "# Write between the triple quotes. Use the data that the scratch space loads."
-        parts.append(f'{_comment(exercise.explanation_prompt.question)}\n{how}\nEXPLANATION = """\n\n"""')
+        parts.append(f'{comment(exercise.explanation_prompt.question)}\n{how}\nEXPLANATION = """\n\n"""')
     return "\n\n".join(parts)
 
 
 def docstring(text: str) -> str:
     text = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
     return f'"""{text}\n"""' if "\n" in text or text.endswith('"') else f'"""{text}"""'
-
-
-def _comment(text: str, label: str = "") -> str:
-    first, further = f"# {label}", "# " + " " * len(label)
-    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=further, break_on_hyphens=False)
 
 
 def solution(task: Task) -> str:

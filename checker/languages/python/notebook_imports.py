@@ -17,7 +17,8 @@ class NotebookImporter(importlib.abc.Loader):
     def exec_module(self, module: ModuleType) -> None:
         """Only the functions and what they draw on: no scratch work, and no `check(5)`."""
         from checker.languages.documents import read_document
-        from checker.languages.python.history import WRITTEN_ANSWERS, needed_statements
+        from checker.languages.language import WRITTEN_NAMES
+        from checker.languages.python.history import needed_statements
 
         assert module.__spec__
         notebook = Path(str(module.__spec__.origin))
@@ -26,7 +27,7 @@ class NotebookImporter(importlib.abc.Loader):
             (statement.cell, min(statement.lines)): "\n".join(statement.lines.values())
             for function in set(re.findall(r"(?m)^def (\w+)", "\n".join(cells)))
             for statement in needed_statements(cells, function)
-            if function in statement.replaces or statement.replaces.isdisjoint(WRITTEN_ANSWERS)
+            if function in statement.replaces or statement.replaces.isdisjoint(WRITTEN_NAMES)
         }
         for (cell, line), code in sorted(needed.items()):
             exec(compile("\n" * line + code, f"{notebook.name}, code cell {cell + 1}", "exec"), vars(module))

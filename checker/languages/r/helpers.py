@@ -5,9 +5,9 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from checker.languages.documents import Source, UnreadableSource, read_document
+from checker.languages.language import MOST_HELPERS, helper_cells
 from checker.languages.r.listings import CONSOLE_FILE
 
-MOST_HELPERS = 50
 SCRIPT_NAME = re.compile(r"""["']([^"'\n\0]{1,200}\.[Rr])["']""")
 SUFFIXES = (".r", ".qmd", ".rmd", ".ipynb")
 
@@ -21,9 +21,8 @@ def helpers_of(source: Source) -> dict[str, list[tuple[str, str]]]:
         if name in helpers or len(helpers) > MOST_HELPERS or not (path := _find(written, source.path.parent)):
             continue
         with contextlib.suppress(UnreadableSource):
-            cells = read_document(path).cells("r").items() if path != source.path else {}.items()
-            helpers[name] = [(str(path) + f", {cell}" * (cell != path.name), text) for cell, text in cells]
-            names += [other for _, text in cells for other in SCRIPT_NAME.findall(text)]
+            helpers[name] = helper_cells(path, read_document(path).cells("r")) if path != source.path else []
+            names += [other for _, text in helpers[name] for other in SCRIPT_NAME.findall(text)]
     return helpers
 
 

@@ -6,13 +6,13 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError
+from checker.languages.language import comment
 from checker.languages.r.content import content_of
 from checker.packs.pack import Task
 
 if TYPE_CHECKING:
     from checker.authoring import Exercise
 
-WIDTH = 96
 PLACEHOLDER = 'stop("Put your code in place of this line.")'
 CONSOLE_FILE = "heldout.R"
 CONSOLE = f'source("{CONSOLE_FILE}")'
@@ -80,7 +80,7 @@ def _chunk(code: str) -> str:
 def _function(task: Task, exercise: "Exercise") -> str:
     content = content_of(task)
     function = content.code("Starter") or f"{header(exercise)}\n  {PLACEHOLDER}\n}}"
-    return "\n".join(filter(None, [_comment(content.prose("Starter")), function]))
+    return "\n".join(filter(None, [comment(content.prose("Starter")), function]))
 
 
 def _scratch(task: Task, exercise: "Exercise") -> str:
@@ -93,13 +93,9 @@ def _scratch(task: Task, exercise: "Exercise") -> str:
 def _written_answers(exercise: "Exercise") -> str:
     parts = []
     if choice := exercise.choice_prompt:
-        options = [_comment(option.text, f"  {letter}) ") for letter, option in choice.options.items()]
-        parts.append("\n".join([_comment(choice.text), *options, 'ANSWER <- "" # One letter, in quotes.']))
+        options = [comment(option.text, f"  {letter}) ") for letter, option in choice.options.items()]
+        parts.append("\n".join([comment(choice.text), *options, 'ANSWER <- "" # One letter, in quotes.']))
     if explanation := exercise.explanation_prompt:
         how = "# Write between the brackets. Use the data that the scratch space loads."
-        parts.append(f'{_comment(explanation.question)}\n{how}\nEXPLANATION <- r"(\n\n)"')
+        parts.append(f'{comment(explanation.question)}\n{how}\nEXPLANATION <- r"(\n\n)"')
     return "\n\n".join(parts)
-
-
-def _comment(text: str, label: str = "") -> str:
-    return textwrap.fill(text, WIDTH, initial_indent=f"# {label}", subsequent_indent="# " + " " * len(label))

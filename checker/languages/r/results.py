@@ -18,7 +18,7 @@ from checker.authoring.quantities import Flag, Name, Number, Quantity, Rows
 from checker.authoring.shapes import Frames, Shape, Single
 from checker.authoring.words import Misfit, Words, listing
 from checker.protocol import Opaque
-from checker.report import code
+from checker.report import code, counted
 
 FLAGS = {"TRUE": True, "FALSE": False, "1": True, "0": False}
 
@@ -38,21 +38,21 @@ class RWords(Words):
         match value:
             case pd.DataFrame():
                 rows = f"the rows {listing(_names(value.index))}" if len(value) <= 8 else ""
-                rows = rows if rows and _names(value.index) else _count(len(value), "row")
+                rows = rows if rows and _names(value.index) else counted(len(value), "row")
                 columns = _names(value.columns)
                 return f"a table with {rows} and " + (
                     f"the columns {listing(columns)}" if columns else "no column names"
                 )
             case pd.Series():
-                return f"a vector of {_count(len(value), 'value')} with the names {listing(_names(value.index), 6)}"
+                return f"a vector of {counted(len(value), 'value')} with the names {listing(_names(value.index), 6)}"
             case np.ndarray(shape=(rows, columns)):
-                return f"a matrix of {_count(rows, 'row')} and {_count(columns, 'column')}, with no names"
+                return f"a matrix of {counted(rows, 'row')} and {counted(columns, 'column')}, with no names"
             case np.ndarray():
                 return f"a vector of {len(value)} values, with no names" if len(value) else "an empty vector"
             case dict():
                 return f"a list with the names {listing(_names(value))}"
             case list():
-                return f"a list of {_count(len(value), 'item')}, with no names" if value else "an empty list"
+                return f"a list of {counted(len(value), 'item')}, with no names" if value else "an empty list"
             case Opaque(name):
                 return f"an object of class {code(name)}"
             case str():
@@ -66,18 +66,14 @@ def _names(labels: Iterable[Any]) -> list[str]:
     return [label for label in labels if isinstance(label, str)]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def read_result(value: Any, shape: Shape, case: Case, *, partial: bool = False) -> Answer:
+def read_result(value: Any, shape: Shape, case: Case) -> Answer:
     inner = getattr(shape, "shape", shape)  # A handed-out pack may wrap it.
     if not isinstance(inner, Frames):
         fields = inner.fields(case)
         names = [*fields, *_texts([getattr(inner, "rows", []), *case.arguments.values()])]
         value = _Reader(fields, names).meant(value, inner.quantity if isinstance(inner, Single) else None)
     try:
-        return shape.read(value, case, partial=partial)
+        return shape.read(value, case)
     except Misfit as misfit:
         raise Misfit(misfit.in_words(RWords())) from None
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from checker import protocol
 from checker.authoring import Case, Flag, Frames, Label, Number, PerRow, PerRowTable, Record, Table
-from checker.authoring.quantities import Misfit
+from checker.authoring.words import Misfit
 
 CASE = Case(
     "three rows", data=pd.DataFrame({"x": [1.0, 2.0, 3.0]}, index=[7, 2, 40]), models={"p": "", "q": ""}

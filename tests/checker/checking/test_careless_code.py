@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from checker.languages.python.listings import starter
+from checker.languages import DEFAULT_LANGUAGE
 from checker.runner import session
 
 HEADER = "def grouped_cv(data, formula, group, k, seed):\n"
@@ -140,7 +140,7 @@ def test_parameters_may_have_other_names_and_optional_company(judge, solution):
 
 @pytest.mark.parametrize("code", ["", "\n\n", "# Later.\n", '"""Exercise 3"""', None])
 def test_an_empty_file_or_the_starter_is_not_started(judge, case_set, code):
-    report = judge(starter(case_set(3).task) if code is None else code)
+    report = judge(DEFAULT_LANGUAGE.starter(case_set(3).task, case_set(3).exercise) if code is None else code)
     assert (report.status, report.score, report.notes, report.case) == ("not_started", 0, [], None)
 
 

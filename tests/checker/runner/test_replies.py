@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from checker import authoring, protocol
 from checker.authoring import ByName, Case, Flag, Label, Name, Number
-from checker.authoring.quantities import Misfit
+from checker.authoring.words import Misfit
 from checker.checking.submission import check_file
 from checker.languages import LANGUAGES
 from checker.languages.documents import Document, Source
