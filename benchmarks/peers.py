@@ -43,8 +43,8 @@ def one_student(peer: Grader, scratch: Path, quick: bool, goal: float, first_goa
         """It has to start the warm checker, since it looks for one in a folder where there is none."""
         (temporary := own.new_folder() / "t").mkdir()
         seconds = own.seconds(0, TMPDIR=str(temporary))
-        for ticket in temporary.glob("heldout-warm-*/*"):
-            ticket.unlink()  # That tells it to end.
+        for contact in temporary.glob("heldout-warm-*/*"):
+            contact.unlink()  # That tells it to end.
         return seconds
 
     def row(work: str, seconds: float, theirs: float, goal: float = 0) -> list[str]:

@@ -115,7 +115,7 @@ def mark(results: Path, hide_names: bool, port: int, no_browser: bool) -> int:
     import webbrowser
 
     from checker.grading.marking.server import serve
-    from checker.grading.marking.sitting import Sitting
+    from checker.grading.marking.session import MarkingSession
     from checker.grading.records import Records
     from checker.grading.summary import changes, show_standing
     from checker.parallel import tidy_when_killed
@@ -126,11 +126,11 @@ def mark(results: Path, hide_names: bool, port: int, no_browser: bool) -> int:
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    sitting = Sitting(Records(results), hides_names=hide_names)
-    say(changes(sitting.write_up()))
+    marking = MarkingSession(Records(results), hides_names=hide_names)
+    say(changes(marking.write_up()))
     with tidy_when_killed(), contextlib.suppress(KeyboardInterrupt):
-        serve(sitting, port, announce)
-    show_standing(sitting.write_up(), results)
+        serve(marking, port, announce)
+    show_standing(marking.write_up(), results)
     return 0
 
 

@@ -58,7 +58,7 @@ def variants(
 
     students = read_roster(roster) if roster else anonymous(count or 0)
     with progress_bar("Making variants") as show_progress:
-        outcome = make_variants(
+        summary = make_variants(
             students,
             out,
             pack=pack,
@@ -70,17 +70,17 @@ def variants(
         )
 
     lines = []
-    if outcome.new:
-        lines.append(f"Made {some(outcome.new, 'verified variant')}, with {some(outcome.redraws, 'redraw')}.")
-    if outcome.kept:
-        lines.append(f"Kept the data and work of {some(outcome.kept, 'earlier student')}.")
-    if outcome.kept and outcome.ranges_changed:
+    if summary.new:
+        lines.append(f"Made {some(summary.new, 'verified variant')}, with {some(summary.redraws, 'redraw')}.")
+    if summary.kept:
+        lines.append(f"Kept the data and work of {some(summary.kept, 'earlier student')}.")
+    if summary.kept and summary.ranges_changed:
         lines.append("The new ranges apply only to new students. For new data all round, use a new --out.")
-    if outcome.unlisted:
-        lines.append(f"Not listed this time, but still in the class: {named(outcome.unlisted)}.")
-    if outcome.unjudged:
+    if summary.unlisted:
+        lines.append(f"Not listed this time, but still in the class: {named(summary.unlisted)}.")
+    if summary.unjudged:
         lines.append(
-            f"Only your grading can judge exercise {', '.join(map(str, outcome.unjudged))}, where the right values "
+            f"Only your grading can judge exercise {', '.join(map(str, summary.unjudged))}, where the right values "
             "depend on the student's own choices. Their own check says so."
         )
     lines += [

@@ -34,7 +34,7 @@ class Grade(Struct, frozen=True):
         return "blank" if self.points is None else f"{shown(self.points)} of {shown(self.out_of)}"
 
 
-class Standing(Struct, frozen=True):
+class Grades(Struct, frozen=True):
     student: str
     total: Grade
     exercises: dict[int, Grade]
@@ -50,11 +50,11 @@ class Change(Struct, frozen=True):
 class Ledger(Stored):
     """The grades as they were last written out, and every change so far."""
 
-    standings: dict[str, Standing] = field(default_factory=dict)
+    standings: dict[str, Grades] = field(default_factory=dict)
     judged_with: dict[str, str] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
 
-    def update(self, standings: list[Standing], run: Run) -> list[Change]:
+    def update(self, standings: list[Grades], run: Run) -> list[Change]:
         """Returns the changes that are new."""
         now = {id_key(standing.student): standing for standing in standings}
         differences = [name for name, value in run.judged_with.items() if self.judged_with.get(name) != value]
@@ -83,7 +83,7 @@ def save_ledger(records: Records, ledger: Ledger) -> None:
     save_record(records.folder / "changes.json", ledger)
 
 
-def standing_of(tallied: Tally) -> Standing:
+def grades_of(tallied: Tally) -> Grades:
     exercises = {
         line.exercise.number: Grade(
             line.points,
@@ -100,10 +100,10 @@ def standing_of(tallied: Tally) -> Standing:
     total = Grade(
         tallied.total, tallied.out_of, bool(tallied.pending), tallied.given.points if tallied.given else None
     )
-    return Standing(tallied.student.id, total, exercises)
+    return Grades(tallied.student.id, total, exercises)
 
 
-def _moves(old: Standing, new: Standing) -> Iterator[str]:
+def _moves(old: Grades, new: Grades) -> Iterator[str]:
     """Only of grades that existed: one that was pending or blank has not changed, but has been given."""
     has_moved = old.total.points is not None and str(old.total) != str(new.total)
     is_all_told = has_moved and len(old.exercises | new.exercises) == 1
@@ -116,7 +116,7 @@ def _moves(old: Standing, new: Standing) -> Iterator[str]:
         yield f"total from {old.total} to {new.total}"
 
 
-def _causes(old: Standing, new: Standing, regrade: str) -> Iterator[str]:
+def _causes(old: Grades, new: Grades, regrade: str) -> Iterator[str]:
     if old.total.typed != new.total.typed:
         yield "a total was typed in" if new.total.typed is not None else "the typed total was withdrawn"
     for number in sorted(old.exercises | new.exercises):

@@ -11,9 +11,9 @@ from checker.errors import InputError
 from checker.grading.marks import LATE, PENDING, TOTAL, Mark, Marks, load_marks, save_marks
 from checker.grading.points import shown
 from checker.grading.records import Records, Run
-from checker.grading.released_sheets import ReleasedRows
 from checker.grading.saved_sheet import Cell, SavedSheet, conflict, number, same
 from checker.grading.sheets import COMMENT, GRADES, MARK, MARKING, Written, load_rows, save_rows
+from checker.grading.version_1_sheets import Version1Rows
 from checker.storage import checksum, write_atomically
 
 MOST_HOURS = 24 * 366
@@ -21,10 +21,10 @@ MOST_HOURS = 24 * 366
 
 def collect_marks(records: Records, run: Run) -> Marks:
     """Add what has been typed to the marks on record. After a slip or a conflict, nothing is taken in."""
-    marks, rows, released = load_marks(records), cache(lambda: load_rows(records)), ReleasedRows(records, run)
+    marks, rows, old_rows = load_marks(records), cache(lambda: load_rows(records)), Version1Rows(records, run)
 
     def written(reference: str) -> Written | None:
-        if reference not in rows().written and (row := released.row(reference)):
+        if reference not in rows().written and (row := old_rows.row(reference)):
             rows().written[reference] = row
         return rows().written.get(reference)
 
@@ -56,7 +56,7 @@ def unread_copies(records: Records) -> list[str]:
     return sorted(path.name for path in others if not any(map(path.samefile, read)))
 
 
-def read_points(text: str, out_of: float) -> float | None:
+def read_mark(text: str, out_of: float) -> float | None:
     """Raises ValueError with what the text should be. Hours have no `out_of`."""
     if text.strip().casefold() in ("", PENDING):
         return None
@@ -77,8 +77,8 @@ def _take_in(
     for path, content in contents.items():
         copy = SavedSheet(path, sheet, written)
         changes = _changes(copy, marks)
-        if released := marks.workbooks.pop(path.name, None):
-            changes = [] if released == checksum(content) else _beyond_doubt(changes, changed, sheet)
+        if old_checksum := marks.workbooks.pop(path.name, None):
+            changes = [] if old_checksum == checksum(content) else _beyond_doubt(changes, changed, sheet)
         for cell in changes:
             other = changed.setdefault((cell.row.explanation or cell.row.owner, cell.column), cell)
             if not same(_typed(other), _typed(cell)):
@@ -171,7 +171,7 @@ def _is_sum(total: Cell, changed: dict[tuple[str, str], Cell]) -> bool:
 def _set_points(cell: Cell, marks: Marks, *, is_sum: bool) -> None:
     row, written = cell.row, cell.row.points[cell.column]
     try:
-        points = None if is_sum or same(cell.text, written.own) else read_points(cell.text, written.out_of)
+        points = None if is_sum or same(cell.text, written.own) else read_mark(cell.text, written.out_of)
     except ValueError as error:
         raise InputError(f"{cell.place}: {cell.text[:40]!r} in column {cell.column!r} {error}.") from None
     if row.explanation:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from checker.grading import notes
-from checker.grading.changes import Ledger, load_ledger, save_ledger, standing_of
+from checker.grading.changes import Ledger, grades_of, load_ledger, save_ledger
 from checker.grading.lines import Line
 from checker.grading.marks import load_marks
 from checker.grading.overview import Overview
@@ -37,7 +37,7 @@ def open_ledger(records: Records, run: Run) -> Ledger:
     if not (ledger := load_ledger(records)):
         ledger = Ledger(judged_with=run.judged_with)
         if run.finished and not run.judged_with:
-            ledger.update(list(map(standing_of, tally_class(run, records, load_marks(records)))), run)
+            ledger.update(list(map(grades_of, tally_class(run, records, load_marks(records)))), run)
         save_ledger(records, ledger)
     return ledger
 
@@ -49,7 +49,7 @@ def write_up(records: Records, run: Run) -> Overview:
     with draft_of(results / RESULTS) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         for tallied in tally_class(run, records, marks):
             overview.add(tallied)
-            standings.append(standing_of(tallied))
+            standings.append(grades_of(tallied))
             grades.append(grades_row(tallied, run, marks))
             marking += [marking_row(tallied, line, marks) for line in tallied.lines if line.reference]
             stream.writelines(_result(tallied, line) for line in tallied.lines)

@@ -9,7 +9,7 @@ class Link(NamedTuple):
     page: str
 
 
-class Mark(NamedTuple):
+class Badge(NamedTuple):
     words: str
     tone: str = ""
 
@@ -34,6 +34,6 @@ class ProgressRow:
     number: int
     link: Link
     remark: str
-    marks: list[Mark]  # For the function, the choice and the explanation.
+    badges: list[Badge]  # For the function, the choice and the explanation.
     is_done: bool
     hints_used: int

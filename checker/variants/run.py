@@ -27,7 +27,7 @@ WORTH_A_PROCESS = 20  # Students. Fewer take less time than a new process takes 
 
 
 @dataclass
-class Outcome:
+class Summary:
     new: int = 0
     kept: int = 0
     redraws: int = 0
@@ -50,7 +50,7 @@ def make_variants(
     language: str | None = None,
     ranges: Ranges | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Outcome:
+) -> Summary:
     """Whatever is not given stays as it was in the last run on this folder."""
     if len(roster) > MOST_STUDENTS:
         raise InputError(f"A class may have {MOST_STUDENTS:,} students, and this one has {len(roster):,}.")
@@ -78,17 +78,17 @@ def make_variants(
         )
         maker = Maker(Plan(root.absolute(), manifest, secret, modules))
         students, unlisted = _with_earlier(roster, earlier)
-        outcome = Outcome(unlisted=unlisted, ranges_changed=manifest.ranges != before.ranges)
+        summary = Summary(unlisted=unlisted, ranges_changed=manifest.ranges != before.ranges)
         if maker.is_private:
             student_pack.write_modules(modules, maker.case_sets)
-            outcome.unjudged = [case_set.task.number for case_set in maker.secret_sets if case_set.key.free]
+            summary.unjudged = [case_set.task.number for case_set in maker.secret_sets if case_set.key.free]
         shared = [answers_to(case_set) for case_set in maker.shared]
 
         def counted(variants: Iterator[Variant]) -> Iterator[Variant]:
             for done, variant in enumerate(variants, start=1):
-                outcome.new += variant.is_new
-                outcome.kept += not variant.is_new
-                outcome.redraws += len(variant.redraws) * variant.is_new
+                summary.new += variant.is_new
+                summary.kept += not variant.is_new
+                summary.redraws += len(variant.redraws) * variant.is_new
                 on_progress(done, len(students))
                 yield variant
 
@@ -99,7 +99,7 @@ def make_variants(
         with contextlib.closing(in_parallel(maker.ready, students, jobs)) as variants:
             write_class_key(folder, counted(variants), maker.case_sets, shared, manifest.ranges)
         save_record(folder / MANIFEST_FILE, manifest)
-    return outcome
+    return summary
 
 
 def _asked(pack: Pack, numbers: list[int], earlier: Course | None) -> dict[int, Asked]:

@@ -9,31 +9,31 @@ import click
 from checker.languages.language import as_typed
 from checker.render.plain import printable, say, styled, width
 from checker.render.remaining import HAND_IN
-from checker.render.views import Mark
+from checker.render.views import Badge
 from checker.report import code
 from checker.workspace.folder import Workspace, from_here
 from checker.workspace.standing import Standing, standings, up_next
 
-TO_DO = Mark("to do")
-MARKS = {
-    "passed": Mark("passed", "good"),
-    "failed": Mark("not yet", "bad"),
-    "error": Mark("error", "bad"),
-    "timeout": Mark("too slow", "bad"),
-    "checker_fault": Mark("unjudged"),
-    "right": Mark("right", "good"),
-    "wrong": Mark("not yet", "bad"),
-    "recorded": Mark("chosen", "good"),
-    "written": Mark("written", "good"),
+TO_DO = Badge("to do")
+BADGES = {
+    "passed": Badge("passed", "good"),
+    "failed": Badge("not yet", "bad"),
+    "error": Badge("error", "bad"),
+    "timeout": Badge("too slow", "bad"),
+    "checker_fault": Badge("unjudged"),
+    "right": Badge("right", "good"),
+    "wrong": Badge("not yet", "bad"),
+    "recorded": Badge("chosen", "good"),
+    "written": Badge("written", "good"),
 }
 COLOURS = {"good": "green", "bad": "red"}
 COLUMNS = {"Function": 8, "Choice": 7, "Explanation": 11}
 
 
-def marks(standing: Standing) -> list[Mark]:
+def badges(standing: Standing) -> list[Badge]:
     """For the function, the choice and the explanation."""
     states = [standing.entry.status, standing.choice, standing.explanation]
-    return [MARKS.get(state, TO_DO) if state else Mark("") for state in states]
+    return [BADGES.get(state, TO_DO) if state else Badge("") for state in states]
 
 
 def next_step(
@@ -92,8 +92,8 @@ def _show_table(rows: list[Standing]) -> None:
             click.echo(textwrap.fill(line, width(), subsequent_indent=" " * 5))
         else:
             cells = [
-                styled(mark.words, COLOURS.get(mark.tone)) + " " * (size - len(mark.words))
-                for mark, size in zip(marks(row), COLUMNS.values(), strict=True)
+                styled(badge.words, COLOURS.get(badge.tone)) + " " * (size - len(badge.words))
+                for badge, size in zip(badges(row), COLUMNS.values(), strict=True)
             ]
             title = textwrap.shorten(title, room, placeholder="...")
             click.echo("  ".join([f"{number}{title:{room}}", *cells]).rstrip())

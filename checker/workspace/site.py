@@ -15,7 +15,7 @@ from checker.report import Report
 from checker.storage import write_atomically
 from checker.workspace.folder import Workspace
 from checker.workspace.live_pages import new_stamp, signal_pages
-from checker.workspace.overview import marks, next_step
+from checker.workspace.overview import badges, next_step
 from checker.workspace.standing import Standing, standing_of, standings, up_next
 
 
@@ -101,13 +101,13 @@ def _links(workspace: Workspace, task: Task) -> list[Link]:
 
 
 def _progress_row(standing: Standing) -> ProgressRow:
-    task, entry, its_marks = standing.task, standing.entry, marks(standing)
-    remark = entry.headline if its_marks[0].tone == "bad" else ""
+    task, entry, its_badges = standing.task, standing.entry, badges(standing)
+    remark = entry.headline if its_badges[0].tone == "bad" else ""
     return ProgressRow(
         task.number,
         Link(task.title, standing.workspace.page(task).name),
         "The saved file is not what was last checked" if standing.edited else remark,
-        its_marks,
+        its_badges,
         is_done=not standing.to_do,
         hints_used=entry.hints,
     )

@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 
 from checker.errors import InputError
 from checker.grading.marking.questions import Question
-from checker.grading.marking.sitting import Sitting, next_unmarked, usual_comments
+from checker.grading.marking.session import MarkingSession, next_unmarked, usual_comments
 from checker.grading.sent_work import SentFile, sent_files
 from checker.grading.writeup import HELPERS
 from checker.render.html import render_page
@@ -23,25 +23,25 @@ POLICY = (
 )
 
 
-def serve(sitting: Sitting, port: int, announce: Callable[[str], object]) -> None:
+def serve(marking: MarkingSession, port: int, announce: Callable[[str], object]) -> None:
     """Until Ctrl+C."""
     token = secrets.token_urlsafe(24)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Its log would repeat the token.
     with socket.create_server((HOST, port)) as listener:
-        server = make_server(HOST, port, marking_app(sitting, token), threaded=True, fd=listener.fileno())
+        server = make_server(HOST, port, marking_app(marking, token), threaded=True, fd=listener.fileno())
         announce(f"http://{HOST}:{listener.getsockname()[1]}/{token}/")
         server.serve_forever()
 
 
-def marking_app(sitting: Sitting, token: str) -> Flask:
+def marking_app(marking: MarkingSession, token: str) -> Flask:
     app, top, nonce = Flask(__name__, static_folder=None), f"/{token}/", secrets.token_urlsafe(16)
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=10**6)
 
     def page(template: str, **context: Any) -> str:
-        return render_page(f"marking/{template}", sitting=sitting, top=top, nonce=nonce, **HELPERS, **context)
+        return render_page(f"marking/{template}", marking=marking, top=top, nonce=nonce, **HELPERS, **context)
 
     def find(key: str) -> Question:
-        if key not in (questions := sitting.questions()):
+        if key not in (questions := marking.questions()):
             raise InputError("This answer has been settled, or has changed since the page was opened.")
         return questions[key]
 
@@ -71,16 +71,16 @@ def marking_app(sitting: Sitting, token: str) -> Flask:
     def index() -> str:
         return page(
             "index.html",
-            groups=sitting.groups(afresh=True),
-            marks=sitting.marks(),
+            groups=marking.groups(afresh=True),
+            marks=marking.marks(),
             next_unmarked=next_unmarked,
         )
 
     @app.get(f"{top}mark/<key>")
     def show(key: str) -> str:
-        question, marks = find(key), sitting.marks()
-        group = sitting.groups()[question.group]
-        hide = question.without_names if sitting.hides_names else str
+        question, marks = find(key), marking.marks()
+        group = marking.groups()[question.group]
+        hide = question.without_names if marking.hides_names else str
         return page(
             "question.html",
             question=question,
@@ -96,7 +96,7 @@ def marking_app(sitting: Sitting, token: str) -> Flask:
                     hide(file.prose),
                     file.link and f"file/{key}/{at}",
                 )
-                for at, file in enumerate(_files(question, sitting))
+                for at, file in enumerate(_files(question, marking))
             ],
             hide=hide,
         )
@@ -104,38 +104,38 @@ def marking_app(sitting: Sitting, token: str) -> Flask:
     @app.post(f"{top}mark/<key>")
     def save(key: str) -> Any:
         question, form = find(key), request.form
-        sitting.save(
+        marking.save(
             question, form.get("mark", "").strip(), form.get("comment", ""), form.getlist("tick", int)
         )
         return ("", 204) if "stay" in form else move_on(key)
 
     @app.get(f"{top}after/<key>")
     def move_on(key: str) -> Any:
-        group = sitting.groups()[find(key).group]
-        following = next_unmarked(group, [one.key for one in group].index(key), sitting.marks())
+        group = marking.groups()[find(key).group]
+        following = next_unmarked(group, [one.key for one in group].index(key), marking.marks())
         return redirect(f"{top}mark/{following.key}" if following else top, 303)
 
     @app.get(f"{top}file/<key>/<int:at>")
     def download(key: str, at: int) -> Response:
-        files = _files(find(key), sitting)
+        files = _files(find(key), marking)
         if at >= len(files) or not files[at].link:
             abort(404)
-        path = (sitting.records.results / files[at].link).resolve()
+        path = (marking.records.results / files[at].link).resolve()
         return send_file(path, as_attachment=True, download_name=f"work{path.suffix}")
 
     @app.post(f"{top}names")
     def toggle_names() -> Any:
-        sitting.hides_names = not sitting.hides_names
+        marking.hides_names = not marking.hides_names
         key = request.form.get("key", "")
-        return redirect(f"{top}mark/{key}" if key in sitting.questions() else top, 303)
+        return redirect(f"{top}mark/{key}" if key in marking.questions() else top, 303)
 
     return app
 
 
-def _files(question: Question, sitting: Sitting) -> list[SentFile]:
+def _files(question: Question, marking: MarkingSession) -> list[SentFile]:
     line = question.line
     return sent_files(
         line.attempt if line else question.tally.attempt,
-        sitting.records,
+        marking.records,
         line.exercise.number if line else None,
     )

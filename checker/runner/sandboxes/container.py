@@ -68,7 +68,7 @@ class ContainerStarter(Starter):
         name, scratch = f"heldout-{os.urandom(8).hex()}", _inside(confinement.scratch)
         archive = _archive(confinement.scratch)
         room = f"{scratch}:size={2 * (len(archive) + SCRATCH_BYTES)},mode=1777"
-        keeper = (ROOT / "checker" / "worker" / "keeper.py").read_text(encoding="utf-8")
+        first_process = (ROOT / "checker" / "worker" / "container.py").read_text(encoding="utf-8")
         plan = {
             "archive_bytes": len(archive),
             "command": self.program.container_command(libraries, CODE),
@@ -79,7 +79,7 @@ class ContainerStarter(Starter):
             "entry": ENTRY_BYTES,
             "memory": MEMORY_BYTES,
         }
-        command = self.container.run(keeper, "--interactive", "--name", name, "--tmpfs", room)
+        command = self.container.run(first_process, "--interactive", "--name", name, "--tmpfs", room)
         process = self.popen(command, subprocess.PIPE)
         assert process.stdin
         assert process.stdout

@@ -54,11 +54,11 @@ def launcher_for(pack_folder: "Path") -> "KeptLauncher | None":
 
 def _call_warm(function: Callable[..., object], arguments: tuple[object, ...]) -> Any:
     from checker.workspace.warm.caller import Caller
-    from checker.workspace.warm.tickets import connect, ticket_path
+    from checker.workspace.warm.contact import connect, contact_file
 
     request = (Caller.this_process(), function, arguments)
     try:
-        connection = connect(ticket_path().read_text(encoding="utf-8"))
+        connection = connect(contact_file().read_text(encoding="utf-8"))
     except (OSError, EOFError, ValueError):  # None is running.
         pass
     else:
@@ -84,7 +84,7 @@ def _converse(connection: "Connection[Any, Any]", request: object) -> Any:
 
 
 def _start() -> str:
-    """Start a warm process that has nothing of ours open, and return its ticket."""
+    """Start a warm process that has nothing of ours open, and return its contact details."""
     import subprocess
 
     from checker.worker import python_command

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from checker.errors import InputError
 from checker.workspace import warm
 from checker.workspace.warm.caller import Caller
-from checker.workspace.warm.tickets import listen, ticket_path
+from checker.workspace.warm.contact import contact_file, listen
 
 IDLE_SECONDS = 600
 LOOK_SECONDS = 2  # How often an idle process looks whether it has been replaced.
@@ -21,10 +21,10 @@ PULSE_SECONDS = 0.2
 
 
 class Server:
-    def __init__(self, listener: Listener, ticket: str) -> None:
+    def __init__(self, listener: Listener, contact: str) -> None:
         from checker.workspace.warm.changes import KeptLauncher
 
-        self.listener, self.ticket, self.ticket_path = listener, ticket, ticket_path()
+        self.listener, self.contact, self.contact_file = listener, contact, contact_file()
         self.start = Caller.this_process().start
         self.launcher = warm.kept = KeptLauncher()
         self.callers: queue.SimpleQueue[Connection[Any, Any]] = queue.SimpleQueue()
@@ -50,7 +50,7 @@ class Server:
                 with self.callers.get(timeout=LOOK_SECONDS) as connection:
                     self.answer(connection)
             except queue.Empty:
-                if abs(time.time() - last_call) > IDLE_SECONDS or not self.has_ticket():
+                if abs(time.time() - last_call) > IDLE_SECONDS or not self.is_the_contact():
                     return
             else:
                 last_call = time.time()
@@ -84,25 +84,25 @@ class Server:
         pulsing.join()
         send("result", result)
 
-    def has_ticket(self) -> bool:
+    def is_the_contact(self) -> bool:
         with contextlib.suppress(OSError):
-            return self.ticket_path.read_text(encoding="utf-8") == self.ticket
+            return self.contact_file.read_text(encoding="utf-8") == self.contact
         return False
 
     def end(self) -> NoReturn:
         with contextlib.suppress(OSError):
-            if self.has_ticket():
-                self.ticket_path.unlink()
+            if self.is_the_contact():
+                self.contact_file.unlink()
             self.listener.close()
         os._exit(0)
 
 
 def main() -> None:
     gc.set_threshold(50_000)
-    listener, ticket = listen()
-    print(ticket, flush=True)
+    listener, contact = listen()
+    print(contact, flush=True)
     os.dup2(2, 1)  # The caller's pipe is let go.
-    server = Server(listener, ticket)
+    server = Server(listener, contact)
     try:
         server.serve()
     finally:

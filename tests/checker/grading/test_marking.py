@@ -10,7 +10,7 @@ import pytest
 
 from checker.cli import run
 from checker.grading.marking.server import marking_app
-from checker.grading.marking.sitting import Sitting
+from checker.grading.marking.session import MarkingSession
 from checker.grading.records import Records
 
 TRAP = "<script>alert(1)</script> {{ 7 * 7 }}"
@@ -25,18 +25,18 @@ def room_to_mark(quick):
 
 
 @pytest.fixture
-def sitting(room_to_mark):
-    return Sitting(Records(room_to_mark.folder / "results"), hides_names=False)
+def marking(room_to_mark):
+    return MarkingSession(Records(room_to_mark.folder / "results"), hides_names=False)
 
 
 @pytest.fixture
-def client(sitting):
-    return marking_app(sitting, "token").test_client()
+def client(marking):
+    return marking_app(marking, "token").test_client()
 
 
 @pytest.fixture
-def address(sitting):
-    return {one.tally.student.id: f"/token/mark/{key}" for key, one in sitting.questions().items()}
+def address(marking):
+    return {one.tally.student.id: f"/token/mark/{key}" for key, one in marking.questions().items()}
 
 
 def test_nothing_is_served_without_the_token_or_to_another_host(client, address):

@@ -17,7 +17,7 @@ from checker.errors import InputError
 from checker.packs.pack import find_pack
 from checker.workspace import warm
 from checker.workspace.warm import serving
-from checker.workspace.warm.tickets import connect, ticket_path
+from checker.workspace.warm.contact import connect, contact_file
 
 RIGHT = """import os, numpy as np
 print(os.environ.get("CANARY"), os.path.basename(os.getcwd()))
@@ -37,14 +37,14 @@ def private_folder(monkeypatch, tmp_path):
         for variable in "TMPDIR", "LOCALAPPDATA":
             monkeypatch.setenv(variable, folder)
         yield
-        if ticket_path().exists():
+        if contact_file().exists():
             process = running()
             process.kill()
             wait_until_gone(process)
 
 
 def running():
-    return psutil.Process(json.loads(ticket_path().read_text())[2])
+    return psutil.Process(json.loads(contact_file().read_text())[2])
 
 
 def wait_until(condition):
@@ -73,7 +73,7 @@ def check(folder, *options, code=RIGHT, **variables):
 
 def test_it_says_what_a_cold_check_says_and_keeps_nothing_of_its_caller(tmp_path):
     cold = check(tmp_path / "a", "--json", CANARY="1", HELDOUT_WARM="0")
-    assert not ticket_path().exists()
+    assert not contact_file().exists()
     assert check(tmp_path / "a", "--json", CANARY="1") == cold
     first = running()
     assert json.loads(check(tmp_path / "b", "--json")[1])["output"] == "None b"
@@ -147,13 +147,13 @@ def test_bad_input_is_the_callers_to_hear_of():
 def test_trouble_falls_back_to_a_cold_call():
     assert warm.call(os._exit, 1, cold=lambda: "cold") == "cold"
     assert warm.call(int, "no number", cold=lambda: "cold") == "cold"
-    ticket_path().write_text("damaged")
+    contact_file().write_text("damaged")
     assert warm.call(os.getpid) == running().pid
 
 
 @posix_only
 def test_a_process_that_does_not_answer_is_replaced(monkeypatch):
-    monkeypatch.setattr("checker.workspace.warm.tickets.ANSWER_SECONDS", 1)
+    monkeypatch.setattr("checker.workspace.warm.contact.ANSWER_SECONDS", 1)
     stuck = psutil.Process(warm.call(os.getpid))
     stuck.suspend()
     wait_until(lambda: stuck.status() == psutil.STATUS_STOPPED)
@@ -166,7 +166,7 @@ def test_a_process_that_does_not_answer_is_replaced(monkeypatch):
 @posix_only
 def test_only_its_owner_can_reach_it():
     pid = warm.call(os.getpid)
-    address, password, _ = json.loads(ticket_path().read_text())
+    address, password, _ = json.loads(contact_file().read_text())
     assert Path(address).parent.stat().st_mode & 0o777 == 0o700
     with pytest.raises(Exception, match="digest"):
         connect(json.dumps([address, password[::-1], pid]))
@@ -190,4 +190,4 @@ def test_it_ends_when_idle():
     code = f"import {serving.__name__} as s; s.IDLE_SECONDS = s.LOOK_SECONDS = 0.1; s.main()"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
     assert json.loads(done.stdout)
-    assert not list(ticket_path().parent.iterdir())
+    assert not list(contact_file().parent.iterdir())

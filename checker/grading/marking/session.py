@@ -1,4 +1,4 @@
-"""One sitting of marking. It holds the results folder only while it saves, so other commands can run beside it."""
+"""One session of marking. It holds the results folder only while it saves, so other commands can run beside it."""
 
 import threading
 from collections import Counter
@@ -10,13 +10,13 @@ from checker.grading.marks import Marks, load_marks, save_marks
 from checker.grading.overview import Overview
 from checker.grading.records import Records
 from checker.grading.tally import tally_class
-from checker.grading.typed_marks import collect_marks, read_points
+from checker.grading.typed_marks import collect_marks, read_mark
 from checker.grading.writeup import write_up
 
 MOST_COMMENTS, LONGEST_COMMENT = 6, 10_000
 
 
-class Sitting:
+class MarkingSession:
     def __init__(self, records: Records, *, hides_names: bool) -> None:
         self.records, self.hides_names = records, hides_names
         self.turn = threading.RLock()
@@ -46,7 +46,7 @@ class Sitting:
 
     def save(self, question: Question, typed: str, comment: str, ticks: Iterable[int]) -> None:
         try:
-            points = read_points(typed, question.out_of)
+            points = read_mark(typed, question.out_of)
         except ValueError as error:
             raise InputError(f"{typed[:40]!r} {error}.") from None
         if len(comment) > LONGEST_COMMENT:

@@ -14,7 +14,7 @@ from checker.lms.student import id_key
 CELL = r" (\w+)=(\w[\w.]*|)/(\d+(?:\.\d+)?)"
 
 
-class ReleasedRows:
+class Version1Rows:
     def __init__(self, records: Records, run: Run) -> None:
         self.records, self.run = records, run
 

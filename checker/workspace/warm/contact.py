@@ -2,7 +2,6 @@
 
 import json
 import os
-import stat
 import sys
 import tempfile
 import zlib
@@ -14,7 +13,7 @@ from typing import Any
 ANSWER_SECONDS = 2
 
 
-def ticket_path() -> Path:
+def contact_file() -> Path:
     """Each user has one for each installation of Heldout."""
     if sys.platform == "win32":
         folder = Path(os.environ["LOCALAPPDATA"], "heldout-warm")
@@ -23,29 +22,26 @@ def ticket_path() -> Path:
         folder = Path(tempfile.gettempdir(), f"heldout-warm-{os.getuid()}")
         folder.mkdir(0o700, exist_ok=True)
         status = folder.lstat()
-        if (status.st_uid, stat.S_IMODE(status.st_mode) & 0o777) != (
-            os.getuid(),
-            0o700,
-        ) or folder.is_symlink():
+        if status.st_uid != os.getuid() or status.st_mode & 0o777 != 0o700 or folder.is_symlink():
             raise PermissionError(f"{folder} is not private")
     return folder / f"{zlib.crc32(os.fsencode(sys.prefix + __file__)):x}"
 
 
 def listen() -> tuple[connection.Listener, str]:
-    """Begin to listen, and put out a ticket in place of any earlier one."""
-    path, name, password = ticket_path(), os.urandom(6).hex(), os.urandom(32)
+    """Begin to listen, and leave the contact details in place of any earlier one."""
+    path, name, password = contact_file(), os.urandom(6).hex(), os.urandom(32)
     address = rf"\\.\pipe\heldout-{name}" if sys.platform == "win32" else str(path.with_name(name))
     listener = connection.Listener(address, backlog=8, authkey=password)
-    ticket = json.dumps([address, password.hex(), os.getpid()])
+    contact = json.dumps([address, password.hex(), os.getpid()])
     (draft := path.with_name(f"{name}.new")).touch(0o600)
-    draft.write_text(ticket, encoding="utf-8")
+    draft.write_text(contact, encoding="utf-8")
     draft.replace(path)
-    return listener, ticket
+    return listener, contact
 
 
-def connect(ticket: str) -> "connection.Connection[Any, Any]":
+def connect(contact: str) -> "connection.Connection[Any, Any]":
     """Each side proves that it has the password before anything is unpickled."""
-    address, password, _ = json.loads(ticket)
+    address, password, _ = json.loads(contact)
     channel: Any = connection.Client(address)
 
     def receive(limit: int) -> Any:
