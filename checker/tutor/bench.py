@@ -14,7 +14,7 @@ from checker.runner.session import Session
 from checker.tutor.code import Code
 from checker.tutor.trace import Trace
 
-TRIAL_COST = 1500  # For sending, compiling and marking. Like all work, in rough microseconds.
+TRIAL_COST = 800  # For sending, compiling and marking. Like all work, in rough microseconds.
 CELL_COST = 6
 MOST_WORK = 3_000_000  # For one call.
 
@@ -60,7 +60,7 @@ class Bench:
         if isinstance(reply, Failure) or not isinstance(reply, dict) or type(reply.get("work")) is not int:
             raise WorkerLost(reply)
         self.case, work = case, max(reply["work"], 0)
-        self.spent += TRIAL_COST + CELL_COST * case.size + work
+        self.spent += TRIAL_COST + CELL_COST * case.size + 2 * len(text) + work
         if reply.get("value") is None:
             return None, reply.get("trace")
         self.usual_work[case.name] = max(work, self.usual_work.get(case.name, 0))

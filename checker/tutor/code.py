@@ -9,7 +9,7 @@ from checker.languages.syntax import Node, Syntax
 from checker.report import Place
 
 MAX_FILE = 200_000  # Characters. Longer files, and longer answers, get no tutor.
-MAX_NODES = 3000
+MAX_NODES = 1500
 Splice = tuple[int, int, str]
 Variable = tuple[Node, str]  # The function that it belongs to, and its name.
 
@@ -120,6 +120,21 @@ class Code:
         """Those of the exercise's own function, which comes first."""
         function = next(node for node in self.nodes if node.kind == "function")
         return [node for node in function.children[:-1] if self.bound[node] in self.unused]
+
+    def is_result(self, node: Node) -> bool:
+        """Is this the value that its function hands back?"""
+        parent = node.parent
+        if parent is None or (node.kind == "function" and scope(node)):
+            return False
+        if parent.kind in ("return", "function"):
+            return True
+        is_last = parent.children[-1] is node if parent.kind == "block" else not is_first(node)
+        return (
+            self.syntax.returns_last_value
+            and parent.kind in ("block", "if")
+            and is_last
+            and self.is_result(parent)
+        )
 
     def changed_by(self, statement: Node) -> list[Node]:
         """The variables that may be different once a statement has run."""

@@ -42,7 +42,7 @@ class Editor:
         self.values: dict[Variable, Value] = {}
         for event in trace.events if trace else []:
             variable = code.variables.get(event.node)
-            if variable and (variable not in self.values or not self.values[variable].size):
+            if variable and (variable not in self.values or event.value.size):
                 self.values[variable] = event.value
         # What is only ever added to, such as a list of scores that nothing reads, is unused too.
         filled = {name for part in code.statements for name in code.changed_by(part) if is_first(name)}
@@ -51,8 +51,9 @@ class Editor:
         self.unused = code.unused | idle
 
     def value(self, node: Node) -> Value | None:
-        seen = [event.value for event in self.trace.of_node[node][:2]] if self.trace else []
-        return seen[0] if seen else None
+        """Of those that it had, one with decimals says most: a sum that starts as 0 is not a count."""
+        seen = [event.value for event in self.trace.of_node[node][-20:]] if self.trace else []
+        return max(seen, key=lambda value: (value.sort in ("number", "numbers"), value.size), default=None)
 
     def sort(self, node: Node) -> str:
         """Nothing, if it is not known."""

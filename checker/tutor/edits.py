@@ -5,8 +5,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from checker.languages.syntax import Node
-from checker.tutor.code import is_first, scope, targets
+from checker.tutor.code import is_first, loops_around, scope, targets
 from checker.tutor.editor import STRENGTH, Edit, Editor, are_alike
 from checker.tutor.name_edits import looked_up, other_variables
 
@@ -48,6 +50,7 @@ def _other_words(editor: Editor, node: Node, is_called: bool) -> Iterator[Edit]:
         for other in editor.family(node.name) if at >= 0 else []:
             if "=" in (node.name, other):
                 slip, likelihood = ("overwritten", 0.9) if other == "+=" else ("piles-up", 1.6)
+                likelihood *= 1 if loops_around(node) else 0.2
             yield Edit(node, ((at, at + len(node.name), other),), slip, likelihood)
     elif node.kind in ("name", "attribute") and node not in editor.code.variables:
         for other in editor.family(node.name):
@@ -66,8 +69,11 @@ def _other_constants(editor: Editor, node: Node) -> Iterator[Edit]:
     elif node.kind == "number" and re.fullmatch(r"\d+", text):
         is_position = node.parent is not None and node.parent.kind == "index"
         loops = (outer for outer in node.ancestors() if outer.kind == "for" and is_position)
-        for counter in (name for loop in loops for name in targets(loop.children[0])):
-            yield editor.replace(node, counter.name, "same-each-turn", 1.5)
+        for loop in loops:
+            indexed = node.parent.children[0].name if node.parent else ""
+            is_looped_over = any(part.name == indexed for part in loop.children[1].walk())
+            for counter in targets(loop.children[0]):
+                yield editor.replace(node, counter.name, "same-each-turn", 4 if is_looped_over else 0.8)
         for other in dict.fromkeys([int(text) + 1, abs(int(text) - 1), 0, *[-1] * is_position]):
             yield editor.replace(node, str(other), "position" if is_position else "number", 0.8)
     elif node.kind == "number" and re.fullmatch(r"0?\.\d+", text):
@@ -122,7 +128,7 @@ def _reordered(editor: Editor, node: Node) -> Iterator[Edit]:
         parts = node.arguments
     for first, second in itertools.combinations(parts[:4], 2):
         sorts = {editor.sort(first), editor.sort(second)}
-        likelihood = 0.7 if len(sorts) == 1 else 0.15
+        likelihood = 1.5 if node.kind == "assign" else 0.7 if len(sorts) == 1 else 0.15
         texts = [
             editor.tight(part) if node.kind == "binary" else editor.code.of_node(part)
             for part in (second, first)
@@ -182,6 +188,16 @@ def _operand(node: Node) -> Node | None:
     return next((part for part in node.arguments if not part.keyword), node.receiver)
 
 
+def _could_matter(editor: Editor, call: Node, option: str) -> bool:
+    operand = _operand(call)
+    value = editor.value(operand) if operand else None
+    if value and option.startswith("axis"):
+        return value.sort in ("table", "column", "list", "record")
+    if value and option.startswith("na.rm"):
+        return any(np.isnan(seen.numbers).any() for seen in editor.values.values())
+    return True
+
+
 def _other_options(editor: Editor, node: Node) -> Iterator[Edit]:
     if node.kind != "call":
         return
@@ -189,8 +205,7 @@ def _other_options(editor: Editor, node: Node) -> Iterator[Edit]:
     known = {"first": code.of_node(given[0]) if given else ""}
     comma = ", " if given and not code.text[:closer].rstrip().endswith(",") else ""
     for option in editor.vocabulary.options.get(node.name, []):
-        operand = _operand(node)
-        if "axis" in option and operand and editor.sort(operand) not in ("table", "column", "list", "record"):
+        if not _could_matter(editor, node, option):
             continue
         present = next((part for part in given if part.keyword == option.partition("=")[0].strip()), None)
         for text, weight in editor.filled(option, node, known):

@@ -13,12 +13,13 @@ from checker.tutor.trace import Event, made_from
 
 def from_values(following: Following) -> Pointer | None:
     rules = (
+        split_evidence.fixed_seed,
         split_evidence.uneven_labels,
         split_evidence.wrong_sizes,
         split_evidence.overlap,
         fit_evidence.leak,
-        _first_stray,
         fit_evidence.fits_missing,
+        _first_stray,
         _lost_work,
         _wrong_choice,
         _wrong_order,
@@ -112,7 +113,9 @@ def _same_as_another_field(following: Following) -> Pointer | None:
 
 def _unfinished(following: Following) -> Pointer | None:
     """The result is a value that a right answer passes through, and does not stop at."""
-    for cell in following.wrong_cells[:1] if following.right else []:
+    made = {fit.fingerprint for fit in following.fits.values()}
+    has_every_fit = not made or made >= {fit.fingerprint for fit in following.needed_fits}
+    for cell in following.wrong_cells[:1] if following.right and has_every_fit else []:
         own = following.own[cell]
         carriers = (
             []

@@ -17,8 +17,8 @@ def pointed(
     """The line comes first, since it is what the student can act on."""
     code, text = inquiry.code, finding.text
     finding = dataclasses.replace(finding, advice=news_only(finding.advice, code))
-    unused = [] if inquiry.marks.failed_calls else code.unused_parameters[:1]
-    remarks = [f"Your function never uses {quote(node.name)}." for node in unused]
+    unused = [] if inquiry.marks.failed_calls else [quote(node.name) for node in code.unused_parameters]
+    remarks = [f"Your function never uses {' or '.join(unused)}."] if unused else []
     if not pointer:
         return dataclasses.replace(finding, text="\n\n".join([text, *remarks]).strip())
     own_places = tuple(map(code.place, pointer.nodes))
@@ -43,7 +43,7 @@ def pointed(
         finding,
         text=re.sub(r"\n{3,}", "\n\n", f"{said}\n\n{text}").strip(),
         places=tuple(dict.fromkeys(own_places + finding.places)),
-        advice=finding.advice or news_only(pointer.advice, code),
+        advice=finding.advice or ("" if keeps_to_the_error else news_only(pointer.advice, code)),
     )
 
 

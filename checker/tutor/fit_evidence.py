@@ -10,6 +10,7 @@ from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer, at_value, faulty_call
 from checker.tutor.slips import SLIPS
 from checker.tutor.trace import Event, in_order, made_from
+from checker.tutor.values import Numbers
 
 WRONG_FIT = "One of your fits is not the right one"
 
@@ -22,6 +23,15 @@ def leak(following: Following) -> Pointer | None:
         said = describing.leak(fit, following.trace.code, following.data)
         if said and fit.event not in following.cleared:
             return _wrong_rows(following, fit, fit.event, said)
+    return None
+
+
+def before_a_stop(following: Following) -> Pointer | None:
+    """With no result to clear an unusual step, only a fit to rows that no right fit has is sure to be wrong."""
+    rights = {right.rows for right in following.needed_fits}
+    for fit in list(following.fits.values())[-1:] if rights else []:
+        if fit.rows and fit.rows not in rights and len(fit.rows) < len(following.data):
+            return wrong_fit(following, fit)
     return None
 
 
@@ -101,6 +111,16 @@ def wrong_prediction(following: Following, fit: Fit, event: Event) -> Pointer | 
     if rights and rights[0].predictions and not any(rows in right.predictions.values() for right in rights):
         said = f"Line {line} has a right fit, but predicts {counted(len(rows), 'row')} that are not the right ones."
         return _wrong_rows(following, fit, event, seen or said)
+    given = Numbers(
+        np.ones(1),
+        *(part.value.numbers for right in rights for made in right.predictions for part in made.inputs),
+    )
+    for table in (part for part in event.inputs if rights and part.value.kind == "table"):
+        stores = [store for store in table.inputs if store.stores and following.line(store) != line]
+        if stores and not (given.has(table.value.numbers) | following.given.has(table.value.numbers)).all():
+            said = f"Line {line} has a right fit and the right rows, but line {following.line(stores[0])} leaves "
+            said += f"other values in {quoted(code, table.node)} than it should."
+            return Pointer((stores[0].node, event.node), "The rows to predict have the wrong values", said)
     fitted = np.sort(fit.event.value.fitted)
     fitted_rightly = (np.sort(right.event.value.fitted) for right in rights)
     if any(len(right) == len(fitted) and np.allclose(right, fitted) for right in fitted_rightly):
@@ -115,11 +135,9 @@ def wrong_prediction(following: Following, fit: Fit, event: Event) -> Pointer | 
 
 
 def fits_missing(following: Following) -> Pointer | None:
-    looped = [fit for fit in following.fits.values() if loops_around(fit.event.node)]
-    made = {fit.rows for fit in following.fits.values()}
-    missing = {fit.rows for fit in following.needed_fits} - made
-    if not missing or not looped or len(looped) >= len(following.needed_fits):
+    if not (missing := following.missing_rows):
         return None
+    looped = [fit for fit in following.fits.values() if loops_around(fit.event.node)]
     loop, slip = loops_around(looped[0].event.node)[0], SLIPS["loop-range"]
     said = f"Your fits are right as far as they go, but the loop on line {following.trace.code.place(loop).line} "
     said += f"leaves out {len(missing)} of the training sets."

@@ -11,6 +11,7 @@ from checker.languages.syntax import Node
 from checker.tutor.trace import Event, Trace, made_from
 from checker.tutor.values import Value
 
+MAX_PAIRS = 250_000  # Of rows. In larger cases they are not told apart.
 MAX_COMPARED = 6  # Columns. A few are enough to tell the rows apart.
 
 
@@ -37,6 +38,8 @@ class Data:
         return int(counts.argmax()) if 2 * counts.max() >= max(len(numbers), 1) else None
 
     def rows_of(self, matrix: Array) -> frozenset[int] | None:
+        if len(matrix) * len(self) > MAX_PAIRS:
+            return None
         agreement, compared = np.zeros((len(matrix), len(self))), 0
         for numbers in matrix.T:
             is_dummy = set(numbers.tolist()) <= {0, 1}

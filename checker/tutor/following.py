@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from checker.authoring.cases import Answer, Array, Attempt
+from checker.tutor.code import loops_around
 from checker.tutor.fits import Data, Fit, fits_in
 from checker.tutor.right_answer import RightAnswer, numbers_on_the_way
 from checker.tutor.trace import Event, Trace, in_order, made_from
@@ -39,6 +40,7 @@ class Following:
         self.fits = {fit.event: fit for fit in fits_in(trace, data)}
         self.given = Numbers(data.cells, -data.cells)
         self.telling_numbers: dict[Value, Array] = {}
+        self.slices: dict[tuple[Trace, bytes], set[Event]] = {}
         own, expected = (dict(cells(attempt.answer)), dict(cells(attempt.expected))) if attempt else ({}, {})
         self.own = {cell: value for cell, value in own.items() if cell in expected and cell[0] not in free}
         self.expected = expected
@@ -77,7 +79,7 @@ class Following:
     def worked_out(self, numbers: Any) -> Array:
         numbers = np.ravel(numbers) if np.asarray(numbers).dtype.kind == "f" else np.zeros(0)
         numbers = numbers[(abs(numbers) > 1e-9) & (abs(numbers) < 1e100)]
-        return np.asarray(numbers[(abs(numbers - numbers.round(3)) > 1e-9) & ~self.given.has(numbers)])
+        return np.asarray(numbers[(abs(numbers - numbers.round(1)) > 1e-9) & ~self.given.has(numbers)])
 
     def right_cell_with(self, value: Any) -> Cell | None:
         numbers = Numbers(self.worked_out(value))
@@ -87,23 +89,44 @@ class Following:
 
     def carriers(self, trace: Trace, value: Any) -> list[Event]:
         """The events on the way to the result that hold some of this value."""
-        if not (numbers := self.worked_out(value)).size:
-            return []
-        digits = next(
-            (digits for digits in (4, 5, 6) if (abs(numbers - numbers.round(digits)) < 1e-12).all()), 10
+        wanted = self.as_computed(value)
+        return in_order(
+            event for event in self.behind(trace, value) if wanted.has(self.telling(event.value)).any()
         )
-        wanted = Numbers(numbers, slack=0.51 / 10**digits)  # A result may have been rounded.
-        held = {seen for seen in trace.having if wanted.has(self.telling(seen)).any()}
-        return in_order(event for event in made_from(trace.results) if event.value in held)
+
+    def as_computed(self, value: Any) -> Numbers:
+        """A result may have been rounded."""
+        numbers = self.worked_out(value)
+        digits = next(
+            (digits for digits in (4, 5, 6) if np.allclose(numbers, numbers.round(digits), 0, 1e-12)), 10
+        )
+        return Numbers(numbers, slack=0.51 / 10**digits)
 
     def behind(self, trace: Trace, value: Any) -> set[Event]:
-        """All that went into one part of the result."""
-        carriers = self.carriers(trace, value)
-        if not carriers or (np.ndim(value) and len(self.worked_out(value)) < np.size(value)):
+        """All that went into one part of the result, without what was only kept in the same table or list."""
+        if len(self.worked_out(value)) < np.size(value):
             return made_from(trace.results)
-        is_alone = [event for event in carriers if np.ndim(value) or event.value.size == 1]
-        is_alone = [event for event in is_alone if event.value.kind == "number" or np.ndim(value)]
-        return made_from([carriers[0], *is_alone]) | set(carriers)
+        key = trace, np.asarray(value).tobytes()
+        if key not in self.slices:
+            wanted = self.as_computed(value)
+            parts = {event: self.telling(event.value) for event in trace.results}
+            self.slices[key] = self.sources(
+                trace, {event: own[wanted.has(own)] for event, own in parts.items()}
+            )
+        return self.slices[key]
+
+    def sources(self, trace: Trace, wanted: dict[Event, Array], controls: bool = True) -> set[Event]:
+        for event in reversed(trace.events):
+            if event not in wanted:
+                continue
+            numbers, held = wanted[event], {part: self.telling(part.value) for part in event.inputs}
+            is_passed_on = bool(numbers.size) and Numbers(*held.values()).has(numbers).all()
+            for part, own in held.items():
+                own = own[Numbers(numbers).has(own)] if is_passed_on else own
+                if own.size or not held[part].size:
+                    wanted[part] = np.union1d(wanted.get(part, own), own)
+            wanted |= {control: self.telling(control.value) for control in event.controls if controls}
+        return set(wanted)
 
     @cached_property
     def suspects(self) -> list[Event]:
@@ -119,7 +142,8 @@ class Following:
     @cached_property
     def needed(self) -> set[Event]:
         """The events of the right answer that go into those same parts."""
-        return set().union(*map(self.needed_for, self.wrong_cells or self.right_cells))
+        everything = self.right.trace.events if self.right else []
+        return set().union(*map(self.needed_for, self.wrong_cells)) or set(everything)
 
     @cached_property
     def needed_fits(self) -> list[Fit]:
@@ -192,7 +216,8 @@ class Following:
             for cell in self.right_cells
             if not wrong.has(self.worked_out(self.own[cell])).any()
         ]
-        return made_from(event for value in right for event in self.carriers(self.trace, value)[:1])
+        made = (event for value in right for event in self.carriers(self.trace, value)[:1])
+        return self.sources(self.trace, {event: self.telling(event.value) for event in made})
 
     @cached_property
     def choices(self) -> set[Event]:
@@ -213,9 +238,16 @@ class Following:
         right = [event for event, is_right in self.verdicts.items() if is_right]
         wrong_fits = {event for event in self.fits if self.verdicts.get(event) is False}
         wrong_fits -= self.in_right_cells | made_from(self.choices)
-        right = [event for event in right if not wrong_fits or not wrong_fits & made_from([event], False)]
+        tainted = set(wrong_fits)
+        for event in self.trace.events:
+            if not tainted.isdisjoint(event.inputs):
+                tainted.add(event)
+        right = [event for event in right if event not in tainted]
         by_luck = made_from(made_from(wrong_fits) & self.choices) - made_from(right, False, self.choices)
-        return (made_from(right, False) | self.in_right_cells) - by_luck
+        sound = self.sources(
+            self.trace, {event: self.telling(event.value) for event in right}, controls=False
+        )
+        return (sound | self.in_right_cells) - by_luck
 
     @cached_property
     def strays(self) -> list[Event]:
@@ -225,6 +257,14 @@ class Following:
             for event in self.suspects
             if self.verdicts.get(event) is False and event not in self.cleared
         ]
+
+    @cached_property
+    def missing_rows(self) -> set[frozenset[int] | None]:
+        """The training sets that a loop never gets to, where every fit that it does make is right."""
+        own = [fit for fit in self.fits.values() if loops_around(fit.event.node)]
+        are_right = own and all(self.verdicts.get(fit.event) for fit in own)
+        missing = {fit.rows for fit in self.needed_fits} - {fit.rows for fit in self.fits.values()}
+        return missing if are_right and len(own) < len(self.needed_fits) else set()
 
     @cached_property
     def lost(self) -> list[Event]:

@@ -10,7 +10,7 @@ from checker.judge.examination import INDEX_LABELS, Examination, Marks
 from checker.judge.key import Key
 from checker.outcomes import Failure
 from checker.report import code as quote
-from checker.tutor import evidence, pointers, run_evidence
+from checker.tutor import evidence, fit_evidence, pointers, run_evidence
 from checker.tutor.bench import Bench, WorkerLost
 from checker.tutor.code import MAX_FILE, Code
 from checker.tutor.fits import Data
@@ -54,7 +54,7 @@ class Inquiry:
             search = Search(self.bench, self.lesson.cases, self.marks, self.case, by_choice)
             # A mistake that has a name and a line needs a repair only for the last hint.
             if self.pointer and self.marks.named:
-                work //= 2 if self.lesson.hints else 14
+                work //= 2 if self.lesson.hints else 20
             self.repair = search.first_repair(self.code, ranked_edits(self.code, self.following), work)
         if self.repair and self.repair.success > Success.PERHAPS:
             self.trust_repair()
@@ -69,13 +69,15 @@ class Inquiry:
         stops = any(failed_call.case.name == self.case.name for failed_call in self.marks.failed_calls)
         if trace is None or (answer is None and not stops):
             return None  # It is too long to watch, or being watched has changed what it does.
+        key, right = (
+            Key(exercise, self.lesson.cases),
+            watch_solution(self.lesson.solution, exercise, self.case),
+        )
         if answer is None:
-            return Following(trace, data, None, None, [], breaks_a_rule=False)
-        examination = Examination(exercise, self.lesson.cases, lambda _: answer)
-        key, attempt = examination.key, examination.attempt(self.case)
+            return Following(trace, data, None, right, key.free, breaks_a_rule=False)
+        attempt = Examination(exercise, self.lesson.cases, lambda _: answer).attempt(self.case)
         if key.judged:
             attempt.expected = key.answer(self.marks.convention or key.nearest_right([attempt]), attempt)
-        right = watch_solution(self.lesson.solution, exercise, self.case)
         breaks_a_rule = any(problem.test and problem.case is self.case for problem in self.marks.problems)
         return Following(trace, data, attempt, right, key.free, breaks_a_rule)
 
@@ -83,10 +85,13 @@ class Inquiry:
         if not self.following:
             return None
         trace = self.following.trace
+        if pointer := run_evidence.missing_column(trace):
+            return pointer
         if not self.following.attempt:
             cause = self.marks.failed_calls[0].cause
             places = cause.places if isinstance(cause, Failure) else ()
-            return run_evidence.from_stop(trace, places[-1]) if places else None
+            emptied = run_evidence.from_stop(trace, places[-1]) if places else None
+            return emptied or fit_evidence.before_a_stop(self.following)
         if self.marks.misconceptions == [INDEX_LABELS]:
             twin = self.bench.watch(self.code, self.case.with_default_index())[1]
             return run_evidence.from_index(trace, twin) if twin else None

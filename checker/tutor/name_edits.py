@@ -30,7 +30,7 @@ def other_variables(editor: Editor, node: Node) -> Iterator[Edit]:
             closeness < 0.7 and (may_be_misspelt or not are_alike(sort, its_sort))
         ):
             continue
-        suits_the_line = its_sort == sort and bool((_words(name) - _words(text)) & purpose)
+        suits_the_line = are_alike(sort, its_sort) and bool((_words(name) - _words(text)) & purpose)
         likelihood = (0.5 + closeness) * (
             3 if is_unused or suits_the_line or _is_left_over(editor, node) else 1
         )

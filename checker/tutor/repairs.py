@@ -103,7 +103,7 @@ class Search:
                         return Success.PERHAPS if is_beyond_chance and self.key.judged else Success.NONE
             if not left and examination.mark(self.cases).passed:
                 return Success.WHOLE
-            return Success.PART if is_beyond_chance and self.key.judged else Success.PERHAPS
+            return Success.PART if is_beyond_chance and mended else Success.PERHAPS
         finally:
             self.discount += (1 - ELSEWHERE) * (self.bench.spent - spent)
 

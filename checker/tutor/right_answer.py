@@ -55,7 +55,10 @@ def numbers_on_the_way(events: Iterable[Event], fits: Iterable[Fit]) -> list[Arr
             vectors += [fit.residuals, fit.response - fit.response.mean()]
             parts.append(fit.response - fit.residuals)
     with np.errstate(all="ignore"):
-        parts += [part**2 for part in parts]
+        parts += [
+            *(part**2 for part in parts),
+            *(np.sqrt(vector) for vector in vectors if (vector >= 0).all()),
+        ]
         for vector in vectors:
             alike = [labels for labels in groupings if len(labels) == len(vector)]
             parts += [vector, vector**2, *_summaries(vector**2, alike)]

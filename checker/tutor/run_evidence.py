@@ -8,6 +8,27 @@ from checker.tutor.pointers import Pointer
 from checker.tutor.trace import Event, Trace, in_order, made_from
 
 
+def missing_column(trace: Trace) -> Pointer | None:
+    """R gives nothing, and no error, for a column that is not there."""
+    tested = ("is.null", "length")
+    for event in trace.events:
+        node, owner = event.node, event.inputs[0] if event.inputs else None
+        is_picked = node.kind in ("attribute", "index") and event.value.kind == "none" and node.parent
+        if (
+            is_picked
+            and owner
+            and owner.value.kind == "table"
+            and node.parent
+            and node.parent.name not in tested
+        ):
+            code = trace.code
+            said = f"On line {code.place(node).line}, {quoted(code, node)} is nothing, since "
+            said += f"{quoted(code, node.children[0])} has no such column."
+            advice = "Each case has its own column names, so take them from the function's arguments."
+            return Pointer((node,), "A column is not there", numbers=said, advice=advice)
+    return None
+
+
 def from_stop(trace: Trace, stop: Place) -> Pointer | None:
     """The line that stops was handed nothing, or no rows, by an earlier one."""
     code = trace.code

@@ -165,6 +165,7 @@ SLIPS = {
     "labels-for-chances": Slip(
         "Classes are used for probabilities", "{it} gives 0 or 1, and not a probability"
     ),
+    "not-fitted": Slip("A model is set up but never fitted", "{it} describes a model, and nothing fits it"),
     "not-called": Slip("A function is never called", "{it} names a function but does not call it"),
     "shared": Slip(
         "Two names share one object",

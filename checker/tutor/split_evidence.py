@@ -1,6 +1,7 @@
 """Where folds or a split of the student's own choosing go wrong. No value of these can be foreseen."""
 
 import itertools
+import re
 from collections import Counter
 
 import numpy as np
@@ -8,14 +9,31 @@ import numpy as np
 from checker.tutor.describing import quoted, shown
 from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer
+from checker.tutor.slips import SLIPS
 from checker.tutor.trace import Event, made_from
+
+SEEDS = re.compile(r"seed|default_rng|random_?state|^Random$", re.IGNORECASE)
+
+
+def fixed_seed(following: Following) -> Pointer | None:
+    code = following.trace.code
+    if any("seed" in parameter.name for parameter in code.unused_parameters):
+        for node in (node for node in code.nodes if node.kind == "number" and node.parent):
+            if node.parent and SEEDS.search(node.keyword or node.parent.name):
+                said = f"Line {code.place(node).line} has a seed of its own, {quoted(code, node)}."
+                return Pointer((node,), SLIPS["fixed-number"].headline, said)
+    return None
 
 
 def uneven_labels(following: Following) -> Pointer | None:
     """Labels of the student's own choosing break a rule: the line that settles how many there are of each."""
     for own in following.own_choices.values():
         for event in following.suspects if np.ndim(own) == 1 else []:
-            labels = Counter(event.value.numbers.tolist()) if event.value.sort == "counts" else Counter()
+            labels = (
+                Counter(event.value.numbers.tolist())
+                if event.value.sort in ("counts", "record")
+                else Counter()
+            )
             if len(labels) == len(set(own)) < labels.total():
                 sizes = ", ".join(map(str, sorted(labels.values(), reverse=True)[:8])) + ", ..." * (
                     len(labels) > 8
@@ -39,20 +57,24 @@ def wrong_sizes(following: Following) -> Pointer | None:
     return None
 
 
+def _makes_table(event: Event) -> bool:
+    return event.value.kind == "table" and event.node.kind in ("call", "index")
+
+
 def overlap(following: Following) -> Pointer | None:
     """Two tables of the student's own choosing share rows: the line that picks the second."""
-    made: dict[frozenset[int], Event] = {}
+    made: dict[Event, frozenset[int]] = {}
     for own in following.own_choices.values():
         rows = (
             following.data.rows_of(own.select_dtypes("number").to_numpy(float)) if np.ndim(own) == 2 else None
         )
-        tables = (event for event in following.suspects if event.value.kind == "table" and event.inputs)
+        tables = (event for event in following.suspects if _makes_table(event) and event not in made)
         first = next(
             (event for event in tables if rows and following.data.rows_in(event.value) == rows), None
         )
-        made |= {rows: first} if rows and first else {}
-    for (one, first), (other, second) in itertools.combinations(
-        sorted(made.items(), key=lambda it: it[1].time), 2
+        made |= {first: rows} if rows and first else {}
+    for (first, one), (second, other) in itertools.combinations(
+        sorted(made.items(), key=lambda it: it[0].time), 2
     ):
         if one & other:
             picks = [part for part in second.inputs if part.value.sort == "counts"]

@@ -21,7 +21,8 @@ def statement_edits(editor: Editor) -> Iterator[Edit]:
             yield from _done_each_turn(editor, statement)
         if statement.kind == "if":
             yield from _best_updated(editor, statement)
-        yield from _moved(editor, statement)
+        if statement.kind != "name" and not (statement.kind == "call" and editor.code.is_result(statement)):
+            yield from _moved(editor, statement)
         if statement.kind != "function" and statement.parent and len(statement.parent.children) > 1:
             is_change = statement.kind != "assign" or statement.children[0].kind != "name"
             yield Edit(statement, (_removed(statement),), "extra-line", 0.5 if is_change else 0.25)
@@ -54,15 +55,15 @@ def _text_for(editor: Editor, statement: Node, neighbour: Node) -> str:
 
 def _rewritten(editor: Editor, statement: Node) -> Iterator[Edit]:
     for edit in editor.rewritten(statement, editor.vocabulary.statements):
-        if edit.slip == "overwritten" and not loops_around(statement):
-            continue
-        yield edit
+        fits = {"overwritten": bool(loops_around(statement)), "thrown-away": statement.kind == "binary"}
+        if fits.get(edit.slip, True):
+            yield edit
 
 
 def _kept(editor: Editor, statement: Node) -> Iterator[Edit]:
     """`x.sort_values()` becomes `x = x.sort_values()`."""
     is_idle = statement.kind in ("call", "binary", "index") and editor.sort(statement) != "none"
-    if is_idle and statement.name not in editor.vocabulary.no_effect:
+    if is_idle and not editor.code.is_result(statement) and statement.name not in editor.vocabulary.no_effect:
         names = [part.name for part in statement.walk() if part in editor.code.variables]
         for name in dict.fromkeys(names):
             splice = (statement.start, statement.start, f"{name} {editor.vocabulary.assigns} ")
@@ -165,7 +166,7 @@ def _returned(editor: Editor) -> Iterator[Edit]:
         body = function.children[-1]
         if body.kind == "block" and body.children and not any(part.kind == "return" for part in body.walk()):
             last = body.children[-1]
-            if last.kind not in (*COMPOUND, "assign"):
+            if last.kind not in (*COMPOUND, "assign") and not code.is_result(last):
                 yield Edit(
                     last, ((last.start, last.end, f"return({code.of_node(last)})"),), "not-returned", 2
                 )

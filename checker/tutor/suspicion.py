@@ -8,7 +8,7 @@ from checker.tutor.editor import Edit, Editor
 from checker.tutor.edits import expression_edits
 from checker.tutor.following import Following
 from checker.tutor.statement_edits import statement_edits
-from checker.tutor.trace import Event, Trace, made_from
+from checker.tutor.trace import Event, made_from
 
 SOME = 0.3  # Doubt enough for an edit that the look of the code calls for.
 
@@ -18,9 +18,7 @@ def ranked_edits(code: Code, following: Following | None) -> list[Edit]:
     has_ended = following is not None and following.attempt is not None
     by_node: dict[Node, float] = defaultdict(float)
     if following:
-        for event, score in (
-            _after_a_result(following) if has_ended else _after_a_stop(following.trace)
-        ).items():
+        for event, score in (_after_a_result(following) if has_ended else _after_a_stop(following)).items():
             for node in (event.node, statement_of(event.node)):
                 by_node[node] = max(by_node[node], score)
 
@@ -54,12 +52,19 @@ def _after_a_result(following: Following) -> dict[Event, float]:
             scores[event] = SOME if event in unusual else 0.15 if event in first else 0.04
         else:  # Right values were put together wrongly, and most likely late.
             scores[event] = 0.6 if event in last_steps else 0.4 if event in before_unusual else 0.15
+    if following.missing_rows:
+        headers = [control for event in following.suspects for control in event.controls]
+        scores |= dict.fromkeys(made_from(headers), 1)
     scores |= {events[0]: 1 for events in carriers if events and not strays}
     return scores | {event: max(scores[event], 0.4) for event in following.lost}
 
 
-def _after_a_stop(trace: Trace) -> dict[Event, float]:
+def _after_a_stop(following: Following) -> dict[Event, float]:
     """What went into the statement that stopped is the likeliest."""
+    trace, first = following.trace, made_from(following.strays[:1]) - following.cleared
     last = [statement_of(event.node) for event in trace.events[-1:]]
     near = made_from(event for event in trace.events[-12:] if statement_of(event.node) in last)
-    return {event: 0.6 if event in near else 0.15 for event in trace.events}
+    return {
+        event: 1 if event in near and event in first else 0.6 if event in near else 0.15
+        for event in trace.events
+    }

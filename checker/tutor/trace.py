@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from checker.languages.syntax import Node
-from checker.tutor.code import Code, Variable, scope, statement_of
+from checker.tutor.code import Code, Variable, statement_of
 from checker.tutor.values import Value
 
 
@@ -59,7 +59,7 @@ class Trace:
         self.having[event.value].append(event)
         if not event.stores:
             self.waiting[self.holder(node)].append(event)
-        if self.is_result(statement_of(node) if event.stores else node):
+        if self.code.is_result(statement_of(node) if event.stores else node):
             event.controls = self.controls_of(node)
             self.results.append(event)
 
@@ -119,18 +119,6 @@ class Trace:
             earlier = inner.parent.children if inner.parent and inner.parent.kind == "block" else []
             headers += [part for part in earlier if part.end <= inner.start and part in self.skipping]
         return [event for outer in headers for event in self.latest(outer.children[outer.kind == "for"])]
-
-    def is_result(self, node: Node) -> bool:
-        """Is this value handed back by its function, or part of a plain list or record that is?"""
-        parent = node.parent
-        if parent is None or (node.kind == "function" and scope(node)):
-            return False
-        if parent.kind in ("return", "function"):
-            return True
-        if not self.code.syntax.returns_last_value:
-            return False
-        is_last = parent.children[-1] is node if parent.kind == "block" else parent.children[0] is not node
-        return parent.kind in ("block", "if") and is_last and self.is_result(parent)
 
 
 def _leaves(node: Node) -> bool:

@@ -15,7 +15,7 @@ from checker.tutor.fits import Fit
 from checker.tutor.inquiry import Inquiry, Lesson
 
 # For trying repairs, in rough microseconds. It is counted and not timed, so a file always gets the same feedback.
-FIRST_WORK, SECOND_WORK = 1_400_000, 500_000
+FIRST_WORK, SECOND_WORK = 2_200_000, 800_000
 MAX_MAPPED = 40
 ONE_OF_TWO = "One of your two mistakes shows here."
 

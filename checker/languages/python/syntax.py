@@ -45,7 +45,8 @@ class _Converter:
         is_read = isinstance(tree, ast.expr) and isinstance(getattr(tree, "ctx", ast.Load()), ast.Load)
         has_slice = isinstance(tree, ast.Tuple) and any(isinstance(item, ast.Slice) for item in tree.elts)
         watched = is_read and not has_slice and not isinstance(tree, UNWATCHED)
-        return Node(kind, *self.span(tree), name, children, watched)
+        is_indexer = kind == "attribute" and name in ("loc", "iloc", "at", "iat")  # It stands for its table.
+        return Node(kind, *self.span(tree), name, children, watched and not is_indexer)
 
     def parts(self, tree: ast.stmt | ast.expr) -> tuple[Kind, str, list[Node]]:
         match tree:

@@ -113,7 +113,7 @@ class _Parser:
         if word in ("function", "\\", "for", "while", "repeat", "if"):
             kind, children = self.control(word)
             return Node(kind, start, self.end, "", children)
-        if token.lastgroup == "other":
+        if token.lastgroup == "other" or word in ("else", "in"):
             raise SyntaxError(f"unexpected {word!r}")
         if word in ("TRUE", "FALSE", "T", "F"):
             return Node("flag", start, self.end)
