@@ -30,6 +30,8 @@ def from_values(following: Following) -> Pointer | None:
 
 
 def _first_stray(following: Following) -> Pointer | None:
+    if any(following.right_cell_with(following.own[cell]) for cell in following.wrong_cells):
+        return None  # What went into it was right, for another part of the result.
     for event in following.strays[:1]:
         if fit := following.fits.get(event):
             return fit_evidence.wrong_fit(following, fit)
@@ -115,7 +117,9 @@ def _unfinished(following: Following) -> Pointer | None:
     """The result is a value that a right answer passes through, and does not stop at."""
     made = {fit.fingerprint for fit in following.fits.values()}
     has_every_fit = not made or made >= {fit.fingerprint for fit in following.needed_fits}
-    for cell in following.wrong_cells[:1] if following.right and has_every_fit else []:
+    for cell in (
+        following.wrong_cells[:1] if following.right and has_every_fit and not following.strays else []
+    ):
         own = following.own[cell]
         carriers = (
             []

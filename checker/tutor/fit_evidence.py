@@ -83,10 +83,13 @@ def _wrong_rows(following: Following, fit: Fit, event: Event, said: str) -> Poin
 
 
 def _picks_rows(event: Event) -> bool:
-    is_picked = event.node.kind == "index" and any(
+    if event.value.kind != "table" or event.node.kind not in ("index", "call"):
+        return False
+    is_indexed = event.node.kind == "index" and any(
         part.value.sort in ("mask", "counts") for part in event.inputs
     )
-    return is_picked and event.value.kind == "table"
+    tables = [part.value for part in event.inputs if part.value.kind == "table"]
+    return is_indexed or any(table.shape[0] > event.value.shape[0] for table in tables)
 
 
 def _deals_folds(following: Following, event: Event) -> bool:

@@ -83,9 +83,8 @@ class Following:
 
     def right_cell_with(self, value: Any) -> Cell | None:
         numbers = Numbers(self.worked_out(value))
-        return next(
-            (cell for cell in self.right_cells if numbers.has(self.worked_out(self.own[cell])).any()), None
-        )
+        own = ((cell, self.worked_out(self.own[cell])) for cell in self.right_cells)
+        return next((cell for cell, right in own if right.size and numbers.has(right).all()), None)
 
     def carriers(self, trace: Trace, value: Any) -> list[Event]:
         """The events on the way to the result that hold some of this value."""
@@ -263,8 +262,9 @@ class Following:
         """The training sets that a loop never gets to, where every fit that it does make is right."""
         own = [fit for fit in self.fits.values() if loops_around(fit.event.node)]
         are_right = own and all(self.verdicts.get(fit.event) for fit in own)
-        missing = {fit.rows for fit in self.needed_fits} - {fit.rows for fit in self.fits.values()}
-        return missing if are_right and len(own) < len(self.needed_fits) else set()
+        predicted = frozenset[int]().union(*(fit.predicted for fit in own))
+        missing = {fit.rows for fit in self.needed_fits if fit.predicted and not fit.predicted & predicted}
+        return missing if are_right and predicted and len(own) < len(self.needed_fits) else set()
 
     @cached_property
     def lost(self) -> list[Event]:

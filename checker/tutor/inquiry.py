@@ -119,6 +119,8 @@ class Inquiry:
         """From the values of a field that this mistake spoils. Of two on one field, the first shows first."""
         if not self.following or not self.following.attempt or self.following.own_choices:
             return None
+        if self.from_another_file(self.following):
+            return None
         own, others = (self.fields_spoiled_by(each, self.following.attempt) for each in (mistake, other))
         fields = own - others or (own if mistake is self.marks.misconceptions[0] and mistake.deep else set())
         narrowed = self.following.of_fields(fields)

@@ -169,7 +169,7 @@ SLIPS = {
     "not-called": Slip("A function is never called", "{it} names a function but does not call it"),
     "shared": Slip(
         "Two names share one object",
-        "{it} is not copied, so a change through either name shows in both",
+        "{it} makes no copy, so a change through either name shows in both",
         "In Python, `b = a` gives the same object a second name.",
     ),
     "returns-nothing": Slip(

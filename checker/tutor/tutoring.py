@@ -54,7 +54,8 @@ def _explain(report: Report, first: Inquiry) -> None:
         report.finding = pointed(report.finding, named[0], pointers[0], basic)
         report.second = pointed(report.second, named[1], pointers[1], other) if pointers[1] else report.second
     else:
-        report.finding = pointed(report.finding, named[0], first.pointer, first, ONE_OF_TWO)
+        lead = ONE_OF_TWO if first.pointer and first.pointer.nodes else ""
+        report.finding = pointed(report.finding, named[0], first.pointer, first, lead)
 
 
 def _second_look(first: Inquiry) -> Inquiry | None:

@@ -122,7 +122,7 @@ REWRITES = [
     Rewrite("np.ravel({it})", "column", 1, "shape"),
     Rewrite("np.asarray({it})", "numbers counts mask", 0.1, "labels"),
     Rewrite("{it}.astype(float)", "counts", 0.2, "whole-numbers"),
-    Rewrite("{it}.copy()", "table numbers counts", 0.3, "shared", r"\w+"),
+    Rewrite("{it}.copy()", "table numbers counts", 0.1, "shared", r"\w+"),
     Rewrite("sm.add_constant({it})", "table column", 0.4, "intercept"),
     Rewrite("{0}({1})", "", 3, "r-keyword", r"(.*\.predict)\((?:newdata|data|new_data) *= *(.*)\)"),
     Rewrite("{0} ** 2", "numbers", 0.5, "not-squared", r"(?:np\.)?abs(\(.*\))"),
@@ -183,6 +183,7 @@ STATEMENTS = [
     Rewrite(
         "{0}", "", 2, "returns-nothing", r"\w+ *= *(.*\.(?:append|extend|sort|shuffle)\(.*|.*inplace=True.*)"
     ),
+    Rewrite("{0} = {1}.copy()", "", 1.5, "shared", r"([^=]+?) = ([a-z_]\w*)"),
     Rewrite("return {0}", "", 0.5, "not-returned", r"print\((.*)\)"),
 ]
 

@@ -83,7 +83,13 @@ def in_r(*case):
         ("py", "data[fold != j]", "data.iloc[-np.flatnonzero(fold == j)]", 7, "rows"),
         # No small edit mends these, so the values alone must show them.
         ("py", "np.array(errors) ** 2", "np.cosh(np.cbrt(errors))", 11, "`errors` is right on line 10"),
-        ("py", "data[fold != j]", "data[fold != j].sample(9, random_state=1).head(7)", 9, "fits to 7 rows"),
+        (
+            "py",
+            "data[fold != j]",
+            "data[fold != j].sample(9, random_state=1).head(7)",
+            7,
+            "Line 9 fits to 7 rows",
+        ),
         ("folds.py", "return rng.permutation", "return rng.shuffle", 5, "gives back `None`"),
         ("folds.py", "rng.permutation", "np.random.permutation", 5, "changes from one call to the next"),
         in_r("!held, ]", "-held, ]", 6, "leaves out the first row only"),
