@@ -64,7 +64,12 @@ def check_file(
             check = _Check(case_set, session, report)
             check.run()
             announce(report)
-            if tutor and report.status in ("failed", "error"):
+            # With a cause, the fault may lie with the computer or the files, and no line can be blamed.
+            if (
+                tutor
+                and report.status in ("failed", "error")
+                and report.finding.cause in ("", "missing_name")
+            ):
                 check.tutor(hints)
     except UnreadableSource as error:
         report.finding = Finding("The file cannot be read", str(error), cause="unreadable")

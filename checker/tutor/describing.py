@@ -43,7 +43,7 @@ def value_difference(name: str, own: Value, right: Value) -> str:
         return f"{name} has the shape {own.shape} there, and should have {right.shape}." * (
             len(own.shape) > 1
         )
-    if (gaps := np.isnan(own.numbers).sum()) > np.isnan(right.numbers).sum():
+    if (gaps := np.isnan(own.numbers).sum()) and not np.isnan(right.numbers).any():
         return f"{name} still has {counted(int(gaps), 'missing value')} there."
     if own.sort in ("texts", "counts") and own.size <= 6:
         return f"{name} holds {shown(own, 6)} there, and should hold {shown(right, 6)}."
@@ -126,7 +126,7 @@ def last_right_input(event: Event, following: Following) -> str:
     todo, statement = list(event.inputs), statement_of(event.node)
     for part in todo:  # It grows.
         is_stored = part.node.kind == "name" and part.inputs and part.inputs[0].stores
-        if is_stored and following.is_right(following.telling(part.value)):
+        if is_stored and part.value.kind != "table" and following.is_right(following.telling(part.value)):
             return f"{quoted(code, part.node)} is right on line {code.place(part.inputs[0].node).line}."
         todo += [
             inner for inner in part.inputs if statement_of(inner.node) is statement and inner not in todo

@@ -1,18 +1,20 @@
 """Likely repairs within one expression. They come from the language and the code, never from the exercise."""
 
+import dataclasses
 import difflib
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from checker.languages.syntax import Node
-from checker.tutor.code import is_first, loops_around, scope, targets
+from checker.tutor.code import is_first, loops_around, scope, statement_of, targets
 from checker.tutor.editor import STRENGTH, Edit, Editor, are_alike
 from checker.tutor.name_edits import looked_up, other_variables
 
 ORDERED = ("-", "/", "//", "%", "%%", "%/%")
+OF_ROWS = ("rows", "comparison", "negative-positions", "inverted-positions", "minus-on-logical")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
@@ -22,13 +24,13 @@ def expression_edits(editor: Editor) -> Iterator[Edit]:
         is_called = is_first(node) and node.parent is not None and node.parent.kind == "call"
         if not scope(node) or node.kind in ("block", "parameter", "function", "for", "while", "if", "return"):
             continue
-        yield from _other_words(editor, node, is_called)
+        yield from _also_on_twins(editor, _other_words(editor, node, is_called))
         if node.kind == "assign":
             yield from _reordered(editor, node)
         if is_called or node.kind == "assign" or node in code.bound or node.name in ("loc", "iloc"):
             continue
         if node.kind != "name" or node in code.variables:
-            yield from editor.rewritten(node, editor.vocabulary.rewrites)
+            yield from _also_on_twins(editor, editor.rewritten(node, editor.vocabulary.rewrites))
         for edits in (
             other_variables,
             looked_up,
@@ -39,6 +41,20 @@ def expression_edits(editor: Editor) -> Iterator[Edit]:
             _other_options,
         ):
             yield from edits(editor, node)
+
+
+def _also_on_twins(editor: Editor, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """Rows are often picked twice on one line, as in `X[held], y[held]`, and then both must change."""
+    code = editor.code
+    for edit in edits:
+        yield edit
+        node, ((start, end, text), *_) = edit.node, edit.splices
+        if edit.slip in OF_ROWS and editor.sort(node) in ("mask", "counts"):
+            same = [part for part in statement_of(node).walk() if code.of_node(part) == code.of_node(node)]
+            shifts = [part.start - node.start for part in same if part.start >= node.start][:2]
+            if shifts[1:]:
+                splices = tuple((start + shift, end + shift, text) for shift in shifts)
+                yield dataclasses.replace(edit, splices=splices)
 
 
 def _other_words(editor: Editor, node: Node, is_called: bool) -> Iterator[Edit]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from checker.languages.syntax import Node
-from checker.tutor.code import statement_of
+from checker.tutor.code import Splice, statement_of
 from checker.tutor.editor import Edit, Editor, are_alike
 
 
@@ -40,6 +40,8 @@ def other_variables(editor: Editor, node: Node) -> Iterator[Edit]:
             yield editor.replace(node, name, slip, likelihood)
             if len(uses) > 1 and node is uses[0]:
                 yield Edit(node, tuple((use.start, use.end, name) for use in uses), slip, likelihood)
+            if own and (splices := _in_step(editor, node, name))[1:]:
+                yield Edit(node, splices, slip, likelihood)
         else:
             slip = (
                 "quoted-name" if closeness == 1 else "fixed-number" if node.kind == "number" else "wrong-name"
@@ -61,6 +63,20 @@ def looked_up(editor: Editor, node: Node) -> Iterator[Edit]:
     for part in lookups if own and editor.sort(node) in ("count", "text") else []:
         if [editor.code.variables.get(subscript) for subscript in part.arguments] == [own]:
             yield editor.replace(node, editor.code.of_node(part), "not-looked-up", 0.4)
+
+
+def _in_step(editor: Editor, node: Node, name: str) -> tuple[Splice, ...]:
+    """If `X_test` becomes `X_train`, the `y_test` beside it becomes `y_train`."""
+    old, new = (re.split(r"(?=[_.])", text, maxsplit=1) for text in (node.name, name))
+    if old[0] != new[0] or not node.parent:
+        return ()
+    ending, new_ending = "".join(old[1:]), "".join(new[1:])
+    known = {variable[1] for variable in editor.in_reach(node)}
+    beside = (
+        part for part in node.parent.walk() if part in editor.code.variables and part.name.endswith(ending)
+    )
+    renamed = ((part, part.name.removesuffix(ending) + new_ending) for part in beside)
+    return tuple((part.start, part.end, text) for part, text in renamed if text in known)
 
 
 def _is_left_over(editor: Editor, name: Node) -> bool:

@@ -68,6 +68,15 @@ def _words(edit: Edit, code: Code) -> dict[str, object]:
 def _difference(edit: Edit, following: Following, repaired: Trace) -> str:
     """The first thing that the repair changes: the line's own variable, or a fit."""
     code, statement = following.trace.code, statement_of(edit.node)
+    if statement.kind == "for" and len(code.statements) == len(repaired.code.statements):
+        mended_loop = repaired.code.statements[code.statements.index(statement)]
+        visits = following.trace.of_node[statement.children[1]], repaired.of_node[mended_loop.children[1]]
+        for own, mended in zip(*visits, strict=False):
+            if {own.value.sort, mended.value.sort} <= {"count", "counts"} and not own.value.equals(
+                mended.value
+            ):
+                return f"It visits {shown(own.value, 6)}, and should visit {shown(mended.value, 6)}."
+        return ""
     fits, rights = list(following.fits.values()), fits_in(repaired, following.data)
     about_fit = ""
     for fit, right in zip(fits, rights, strict=True) if len(fits) == len(rights) else []:

@@ -70,6 +70,7 @@ SLIPS = {
     ),
     "not-combined": Slip("Many values stand for one", "{it} holds many values, where one is needed", FORMULA),
     "not-averaged": Slip("A total stands for an average", "{it} is a total, where an average is needed"),
+    "not-centred": Slip("Values are not centred", "{it} is measured from zero, and not from its mean"),
     "factor": Slip("A factor is missing", "{it} is off by a constant factor", FORMULA),
     "too-long": Slip("There are too many values", "{it} has more values than are wanted"),
     "starting-value": Slip("A starting value is wrong", "{it} is the wrong value to start from"),

@@ -36,6 +36,10 @@ CAUSES: dict[str, Cause] = {
     "PermissionError": "refused",
 }
 # What a later Python than this one may accept: quotes inside f-strings, `except A, B`, `def f[T]`.
+# What the standard library has gained since Python 3.11.
+NEWER_NAMES = re.compile(
+    r"(?=.*'(?:itertools|math|statistics|random|copy)').*'(?:batched|sumprod|fma|kde|binomialvariate|replace)'"
+)
 NEWER_SYNTAX = re.compile("^f-string|^multiple exception types" * (sys.version_info < (3, 14)) or "(?!)")
 SCRIPT_STEPS = """\
 1. Open `{file}` in your editor, and put your code in place of `raise NotImplementedError`.
@@ -92,6 +96,8 @@ class Python(Language):
 
     def cause(self, failure: Failure) -> Cause:
         if failure.kind == "SyntaxError" and NEWER_SYNTAX.search(failure.message):
+            return "other_version"
+        if failure.kind in ("AttributeError", "ImportError") and NEWER_NAMES.search(failure.message):
             return "other_version"
         return CAUSES.get(failure.kind, "missing_name" if "' is not defined" in failure.message else "")
 

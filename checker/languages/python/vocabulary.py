@@ -108,7 +108,7 @@ REWRITES = [
     Rewrite("{it} / len({table})", "number", 0.25, "not-averaged"),
     Rewrite("{it} / len({list})", "number", 0.4, "not-averaged"),
     Rewrite("{it} * {count}", "number", 0.1),
-    Rewrite("{it} - {it}.mean()", "numbers", 0.15, pattern=r"[\w\[\]]+"),
+    Rewrite("{it} - {it}.mean()", "numbers", 0.15, "not-centred", r"[\w\[\]]+"),
     Rewrite("~{it}", "mask", 0.9, "rows"),
     Rewrite("{it}[{mask}]", "table numbers counts", 0.3, "rows", r"\w+"),
     Rewrite("{it}[~{mask}]", "table numbers counts", 0.4, "rows", r"\w+"),

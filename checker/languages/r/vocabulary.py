@@ -59,7 +59,7 @@ REWRITES = [
     Rewrite("{it} / nrow({table})", "number", 0.25, "not-averaged"),
     Rewrite("{it} / length({list})", "number", 0.4, "not-averaged"),
     Rewrite("{it} * {count}", "number", 0.1),
-    Rewrite("{it} - mean({it})", "numbers", 0.15, pattern=r"[\w.$\[\]]+"),
+    Rewrite("{it} - mean({it})", "numbers", 0.15, "not-centred", r"[\w.$\[\]]+"),
     Rewrite("!{it}", "mask", 0.9, "rows"),
     Rewrite("-{it}", "counts", 0.4, "rows"),
     Rewrite("{it}[{mask}, ]", "table", 0.3, "rows", r"[\w.]+"),

@@ -1,6 +1,7 @@
 """A right answer is spoilt in one place, and the tutor must find that line and say what is off."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import nbformat
@@ -166,6 +167,14 @@ def test_no_line_is_blamed_for_a_fault_outside_the_function(judge):
         code.replace("import numpy as np", "import nothing_of_that_name, numpy as np"), 11, tutor=True
     )
     assert (report.repair, report.slip) == ("", "")
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="it has itertools.batched")
+def test_no_line_is_blamed_for_another_version_of_python(spoilt):
+    report = spoilt(
+        "folds.py", "    rng =", "    import itertools\n    itertools.batched(range(n), k)\n    rng ="
+    )
+    assert (report.finding.cause, report.slip, report.repair) == ("other_version", "", "")
 
 
 def test_no_line_is_blamed_for_a_helper_in_another_file(judge, tmp_path):
