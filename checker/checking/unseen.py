@@ -27,8 +27,9 @@ def practice_cases(task: Task) -> CaseSet:
 def deciding_cases(task: Task, seed: int) -> CaseSet:
     """The first practice case leads, since a pass's lesson, plots and model answer are about it."""
     unseen, first = draw_case_set(task, seed), practice_cases(task).cases[0]
-    is_there = protocol.encode(first.arguments) == protocol.encode(unseen.cases[0].arguments)
-    return dataclasses.replace(unseen, cases=[first] * (not is_there) + unseen.cases, loadable=False)
+    if protocol.encode(first.arguments) != protocol.encode(unseen.cases[0].arguments):
+        unseen = dataclasses.replace(unseen, cases=[first, *unseen.cases])
+    return dataclasses.replace(unseen, loadable=False)
 
 
 @cache

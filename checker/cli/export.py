@@ -32,12 +32,13 @@ def handout(variants: Path, out: Path) -> int:
     VARIANTS is the folder that `check variants` made.
     """
     from checker.lms.delivery import MAIL_MERGE
-    from checker.render.summaries import say, some
+    from checker.render.summaries import say
+    from checker.report import counted
     from checker.variants.course import open_course
     from checker.variants.handout import write_handout
 
     done = write_handout(open_course(variants), out)
-    lines = [f"Wrote a zip for {some(len(done.parcels), 'student')} in {out}."]
+    lines = [f"Wrote a zip for {counted(len(done.parcels), 'student')} in {out}."]
     lines += _merge_steps(done.parcels, out / MAIL_MERGE)
     lines += [
         f"Or use {lms.title}. {lms.feedback_steps.format(out=path)}" for path, lms in done.uploads.items()
@@ -62,7 +63,8 @@ def gradebook(results_dir: Path, download: Path, column: str, feedback_column: s
     """
     from checker.grading.handback import returned
     from checker.lms.gradebook import Feedback, fill_gradebook
-    from checker.render.summaries import named, say, some
+    from checker.render.summaries import named, say
+    from checker.report import counted
 
     _take_in_marks(results_dir)
     texts = {one.student.id: one.feedback for one in returned(results_dir)} if feedback_column else {}
@@ -71,7 +73,7 @@ def gradebook(results_dir: Path, download: Path, column: str, feedback_column: s
     )
     out_of = " or ".join(f"{points:g}" for points in sorted(done.out_of))
     columns = " and ".join(map(repr, filter(None, [done.column, feedback_column])))
-    lines = [f"Filled {columns} for {some(done.filled, 'student')}."]
+    lines = [f"Filled {columns} for {counted(done.filled, 'student')}."]
     if done.filled and done.points_possible is None:
         lines.append(f"The gradebook states no points possible, so the totals stay out of {out_of}.")
     elif done.filled and done.out_of != {done.points_possible}:
@@ -103,7 +105,8 @@ def feedback(results_dir: Path, lms: str, out: Path) -> int:
     from checker.lms.delivery import MAIL_MERGE, Parcel
     from checker.lms.feedback import mail_merge_for, upload_for
     from checker.lms.systems import SYSTEMS
-    from checker.render.summaries import named, say, some
+    from checker.render.summaries import named, say
+    from checker.report import counted
 
     system = None if lms.lower() == MAIL else _lms_named(lms, SYSTEMS, MAIL)
     _take_in_marks(results_dir)
@@ -122,7 +125,7 @@ def feedback(results_dir: Path, lms: str, out: Path) -> int:
         steps += _merge_steps(parcels, out if out.suffix.lower() == ".csv" else f"{MAIL_MERGE}, in {out},")
     pending = [one.student.id for one in graded if one.pending]
     waiting = [f"Marks are still pending for {named(pending)}, as their pages say."] if pending else []
-    say([f"Packed the pages of {some(len(parcels) - len(left), 'student')}.", *waiting, *steps])
+    say([f"Packed the pages of {counted(len(parcels) - len(left), 'student')}.", *waiting, *steps])
     return 0
 
 
@@ -148,16 +151,16 @@ def quiz(lms: str, count: int, exercises: str | None, seed: int | None, pack: st
     """Write pools of questions for your LMS's own quiz. They need no code."""
     from checker.lms.systems import SYSTEMS
     from checker.packs.pack import find_pack
-    from checker.render.summaries import say, some
+    from checker.render.summaries import say
+    from checker.report import counted
     from checker.storage import write_atomically
     from checker.variants.quiz import quiz_pools
 
     system = _lms_named(lms, [one for one in SYSTEMS if one.quiz_steps])
     pools = quiz_pools(find_pack(pack).select(exercises), count, seed)
     write_atomically(out, system.quiz(pools))
-    lines = [
-        f"Wrote {some(len(pools), 'pool')} of {some(count, 'variant')}: {some(len(pools) * count, 'question')}."
-    ]
+    questions = counted(len(pools) * count, "question")
+    lines = [f"Wrote {counted(len(pools), 'pool')} of {counted(count, 'variant')}: {questions}."]
     if out.suffix.lower() != system.quiz_suffix:
         lines.append(f"{system.title} expects the name to end in {system.quiz_suffix}, so rename it first.")
     say([*lines, system.quiz_steps.format(out=out)])

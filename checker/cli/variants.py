@@ -51,7 +51,8 @@ def variants(
         raise click.UsageError("Give either a ROSTER or --count N.")
 
     from checker.lms.roster import read_roster
-    from checker.render.summaries import named, progress_bar, say, some
+    from checker.render.summaries import named, progress_bar, say
+    from checker.report import counted
     from checker.variants.course import INSTRUCTOR, KEY_PAGE, KEY_TABLE, STUDENTS
     from checker.variants.ranges import read_ranges
     from checker.variants.run import anonymous, make_variants
@@ -71,9 +72,11 @@ def variants(
 
     lines = []
     if summary.new:
-        lines.append(f"Made {some(summary.new, 'verified variant')}, with {some(summary.redraws, 'redraw')}.")
+        lines.append(
+            f"Made {counted(summary.new, 'verified variant')}, with {counted(summary.redraws, 'redraw')}."
+        )
     if summary.kept:
-        lines.append(f"Kept the data and work of {some(summary.kept, 'earlier student')}.")
+        lines.append(f"Kept the data and work of {counted(summary.kept, 'earlier student')}.")
     if summary.kept and summary.ranges_changed:
         lines.append("The new ranges apply only to new students. For new data all round, use a new --out.")
     if summary.unlisted:

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from checker.grading.deadline import Deadline
 from checker.grading.records import Arrival, Attempt, Records
 from checker.languages import CODE_SUFFIXES
+from checker.lms.attempts import Problem, Submission
 from checker.lms.student import Student, id_key
-from checker.lms.submissions import Intake, Problem, Submission
+from checker.lms.submissions import Intake
 from checker.packs.pack import number_in
 from checker.storage import digest
 
@@ -108,7 +109,7 @@ def _files_in(folder: Path) -> tuple[str, ...]:
 def _with_problem(old: Arrival, problem: Problem, download: str) -> Arrival:
     old = replace(old, typed=_all_typed(problem.typed, old.typed), source=problem.source or old.source)
     if problem.kind == "unreadable" or (problem.typed and not old.attempts):
-        fault = problem.reason + " Text was typed into the LMS." * bool(problem.typed)
+        fault = f"{problem.reason} Text was typed into the LMS." if problem.typed else problem.reason
         attempt = Attempt(digest(fault, download), download, fault, sent_at=problem.sent_at)
         return Arrival(_joined(old.attempts, [attempt]), typed=old.typed, source=old.source)
     if old.attempts:

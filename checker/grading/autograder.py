@@ -20,6 +20,7 @@ from checker.packs.pack import find_pack
 from checker.render.terminal import as_text
 from checker.report import Report
 from checker.runner.sandboxes.choosing import choose_sandbox
+from checker.runner.sandboxes.unconfined import Unconfined
 from checker.storage import load_record, temporary_folder, write_atomically
 
 ANYONE = Student("submission")
@@ -33,14 +34,13 @@ def run_autograder(root: Path) -> None:
     """If there is no fair mark to give, this raises, and Gradescope shows an error in place of a zero."""
     source = root / "source"
     settings = load_record(source / SETTINGS_FILE, Settings)
-    if not settings.trusted:
-        choose_sandbox("landlock")
+    sandbox = Unconfined() if settings.trusted else choose_sandbox("landlock")
     pack = find_pack(next(map(str, source.glob("pack/*")), None))
-    hidden = None if settings.trusted else hidden_folders(pack, source / "data", root / "results")
+    hidden = hidden_folders(pack, source / "data", root / "results")
 
     with temporary_folder() as workroom:
         shutil.copytree(root / "submission", workroom / "sent" / ANYONE.id, symlinks=True)
-        grader = Grader(Rules(pack, settings.seeds, settings.timeout, hidden), workroom, _feedback)
+        grader = Grader(Rules(pack, settings.seeds, settings.timeout, sandbox, hidden), workroom, _feedback)
         with grader.launcher, open_submissions(workroom / "sent", [ANYONE]) as intake:
             owners = [owner for work in intake.submissions for owner in work.owners]
             variant, notice = _variant(root, settings.students, owners)
@@ -52,9 +52,8 @@ def run_autograder(root: Path) -> None:
                 for exercise in settings.exercises:
                     job = GradingJob(work, exercise.number, data, options=options.get(exercise.number))
                     tests += _tests(exercise, grader.grade(job).as_set(exercise), marks_choice=not notice)
-    results = {"tests": tests, "output": "\n\n".join(filter(None, [notice, *said]))} | (
-        {} if tests else {"score": 0}
-    )
+    output = "\n\n".join(filter(None, [notice, *said]))
+    results = {"tests": tests, "output": output} | ({} if tests else {"score": 0})
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1))
 
 

@@ -3,9 +3,8 @@
 import contextlib
 import dataclasses
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,31 +12,29 @@ from checker.grading import holds
 from checker.grading.choosing import AmbiguousFilesError, Files
 from checker.grading.records import Graded, without_verdict
 from checker.languages.documents import Source
-from checker.lms.submissions import Submission
+from checker.lms.attempts import Submission
 from checker.packs.pack import BUILT_IN, Pack, find_pack
 from checker.report import Report, code
 from checker.runner.launch import Launcher
 from checker.runner.sandboxes import Sandbox
-from checker.runner.sandboxes.landlock import Landlock
 from checker.runner.scratch import scratch_folder
 from checker.runner.starting import Confinement
-from checker.storage import temporary_folder as temporary_folder
-from checker.workspace.folder import parse_dataset
+from checker.workspace.folder import default_csv, parse_dataset
 
 if TYPE_CHECKING:
-    from checker.authoring import Frame, Option
+    from checker.authoring import Option
     from checker.checking.drawing import CaseSet
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What is the same for the whole class. `hidden` is None if submissions are trusted."""
+    """What is the same for the whole class."""
 
     pack: Pack
     seeds: dict[int, int]
     timeout: float
-    hidden: list[Path] | None
-    sandbox: Sandbox = field(default_factory=Landlock)
+    sandbox: Sandbox
+    hidden: Sequence[Path] = ()  # From confined code.
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ class Grader:
 
     def __init__(self, rules: Rules, workroom: Path, render: Callable[[Report], str] = as_html) -> None:
         self.rules, self.workroom, self.render = rules, workroom, render
-        self.launcher = Launcher(None if rules.hidden is None else rules.sandbox)
+        self.launcher = Launcher(rules.sandbox)
 
     def grade(self, job: GradingJob) -> Graded:
         """Raises only if the exercise itself is broken, which no other student would escape."""
@@ -122,7 +119,7 @@ class Grader:
             case_set = dataclasses.replace(
                 case_set, loadable=case_set.loadable and case_set.task.package == BUILT_IN
             )
-            confinement = Confinement(scratch, rules.hidden or []) if self.launcher.sandbox.confines else None
+            confinement = Confinement(scratch, rules.hidden) if rules.sandbox.confines else None
             beside = files.named_beside(source)
             return check_file(
                 file,
@@ -150,15 +147,10 @@ def _with_own_data(case_set: "CaseSet", data: list[Path], folder: Path) -> "Case
         if example.dataset in tables:
             case_set = case_set.with_data({example.dataset: parse_dataset(tables[example.dataset])})
         else:
-            tables[example.dataset] = _as_csv(example.default)
+            tables[example.dataset] = default_csv(example.default).encode()
     for name, content in tables.items():
         with contextlib.suppress(FileExistsError):
             folder.mkdir(exist_ok=True)
             with (folder / f"{name}.csv").open("xb") as file:
                 file.write(content)
     return case_set
-
-
-@cache
-def _as_csv(default: "Callable[[], Frame]") -> bytes:
-    return default().to_csv(index=False).encode()

@@ -14,10 +14,11 @@ from checker.grading.tally import lateness
 from checker.languages import CODE_SUFFIXES, LANGUAGES
 from checker.languages.documents import UnreadableSource, read_document
 from checker.languages.language import Language
+from checker.lms.attempts import Submission
 from checker.lms.student import Student, id_key
-from checker.lms.submissions import Submission
 from checker.runner.sandboxes import OWN_PACKAGES
 from checker.runner.sandboxes.choosing import choose_sandbox
+from checker.runner.sandboxes.unconfined import Unconfined
 from checker.storage import checksum, digest
 from checker.variants.course import STUDENTS
 from checker.worker import ROOT
@@ -53,16 +54,11 @@ def rules_for(
     """Marks can be taken in on any machine, since a sandbox is needed only to run something."""
     course, settings = assignment.course, assignment.settings
     if assignment.trusted or not queue:
-        return Rules(assignment.pack, seeds, settings.timeout, None)
+        return Rules(assignment.pack, seeds, settings.timeout, Unconfined())
     variants = [course.folder, course.folder.parent / STUDENTS] if course else []
     sandbox = choose_sandbox(settings.sandbox, settings.image, _languages(queue))
-    return Rules(
-        assignment.pack,
-        seeds,
-        settings.timeout,
-        hidden_folders(assignment.pack, *variants, *private),
-        sandbox,
-    )
+    hidden = hidden_folders(assignment.pack, *variants, *private)
+    return Rules(assignment.pack, seeds, settings.timeout, sandbox, hidden)
 
 
 def _languages(queue: list[GradingJob]) -> Iterator[Language]:

@@ -193,11 +193,10 @@ class Records:
 
     def remember(self, path: Path) -> tuple[str, ...]:
         """The ways to `path`, from the results folder and from the top."""
+        path = path.resolve()
         with contextlib.suppress(ValueError):  # Windows has no way from one drive to another.
-            return Path(os.path.relpath(path.resolve(), self.results.resolve())).as_posix(), str(
-                path.resolve()
-            )
-        return (str(path.resolve()),)
+            return Path(os.path.relpath(path, self.results.resolve())).as_posix(), str(path)
+        return (str(path),)
 
     def recall(self, ways: tuple[str, ...]) -> Path | None:
         return next((path for way in ways if (path := (self.results / way).resolve()).exists()), None)

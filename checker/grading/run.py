@@ -113,15 +113,9 @@ def _take_in(
 ) -> tuple[Run, list[Student]]:
     course = assignment.course
     has_roster = bool(roster_file or (earlier and _had_roster(earlier, known)))
-    roster = (
-        read_roster(roster_file)
-        if roster_file
-        else known
-        if has_roster
-        else course.students
-        if course
-        else None
-    )
+    roster = known if has_roster else course.students if course else None
+    if roster_file:
+        roster = read_roster(roster_file)
     for name in assignment.settings.deadline.policy.extensions if roster else ():
         if not any(id_key(name) == id_key(student.id) for student in (*(roster or ()), *known)):
             raise InputError(f"The points file gives an extension to {name!r}, who is not on the roster.")

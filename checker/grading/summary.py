@@ -10,19 +10,20 @@ from checker.grading.overview import Overview
 from checker.grading.points import shown
 from checker.grading.sheets import GRADES, MARKING
 from checker.grading.writeup import CLASS_PAGE, PAGES
-from checker.render.summaries import named, say, some
+from checker.render.summaries import named, say
 from checker.render.terminal import make_console
+from checker.report import counted
 
 MOST_MISTAKES, MOST_CHANGES = 3, 40
 
 
 def show_summary(overview: Overview, new: int, results: Path) -> None:
     kept = overview.submitted * len(overview.outcomes) - new
-    reuse = f" ({some(new, 'new result')}, {kept} unchanged)" if kept > 0 else ""
-    say([f"Graded {overview.submitted:,} of {some(len(overview.rows), 'student')}{reuse}.", ""])
+    reuse = f" ({counted(new, 'new result')}, {kept} unchanged)" if kept > 0 else ""
+    say([f"Graded {overview.submitted:,} of {counted(len(overview.rows), 'student')}{reuse}.", ""])
     make_console().print(_table(overview))
     mistakes = [
-        f"{some(trouble.students, 'student')}: {trouble.headline.replace('`', '')}"
+        f"{counted(trouble.students, 'student')}: {trouble.headline.replace('`', '')}"
         for trouble in overview.commonest("mistakes")[:MOST_MISTAKES]
     ]
     if mistakes:
@@ -51,7 +52,7 @@ def changes(overview: Overview) -> Iterator[str]:
     for change in overview.changes:
         alike[f"{change.what} ({change.why})"].append(change.student)
     if alike:
-        yield f"Changed, for {some(len(overview.changes), 'student')}:"
+        yield f"Changed, for {counted(len(overview.changes), 'student')}:"
     yield from (f"  {', '.join(ids)}: {how}" for how, ids in list(alike.items())[:MOST_CHANGES])
     if len(alike) > MOST_CHANGES:
         yield "  The class page lists the others."
@@ -88,13 +89,12 @@ def _to_attend_to(overview: Overview, results: Path) -> Iterator[str]:
     if overview.saw_solution:
         yield f"Opened a solution: {named([person.id for person, _ in overview.saw_solution])}"
     if overview.unmarked:
-        yield f"Pending: {some(overview.unmarked, 'explanation')} to mark, with `check mark` or in {results / MARKING}"
+        unmarked = counted(overview.unmarked, "explanation")
+        yield f"Pending: {unmarked} to mark, with `check mark` or in {results / MARKING}"
         yield "  (To leave explanations out of the grade, add --no-explanations.)"
     untouched = [outcomes.exercise for outcomes in overview.outcomes.values() if outcomes.is_untouched]
     if untouched:
-        numbers, points = (
-            ", ".join(str(exercise.number) for exercise in untouched),
-            sum(exercise.out_of for exercise in untouched),
-        )
+        numbers = ", ".join(str(exercise.number) for exercise in untouched)
+        points = sum(exercise.out_of for exercise in untouched)
         yield f"Nobody started these, which count for {shown(points)} points: {numbers}"
         yield f"  (To take them out, add --drop {numbers.replace(' ', '')}.)"

@@ -98,10 +98,8 @@ def tally_class(run: Run, records: Records, marks: Marks) -> Iterator[Tally]:
 
 
 def tally(student: Student, run: Run, records: Records, marks: Marks) -> Tally:
-    arrival, deadline = (
-        run.arrivals.get(id_key(student.id), Arrival(problem="missing")),
-        run.settings.deadline,
-    )
+    arrival = run.arrivals.get(id_key(student.id), Arrival(problem="missing"))
+    deadline = run.settings.deadline
     attempts, cells = arrival.attempts, _typed_cells(student, arrival, marks)
     hours = lateness(student, attempts, deadline, marks)
 

@@ -52,10 +52,8 @@ def _chunks(lines: list[str]) -> Iterator[Chunk]:
         if found and found["engine"] and (not chunk or found["fence"] == fence):
             if chunk:
                 yield chunk
-            chunk, margin, fence = (
-                Chunk(found["engine"].lower(), found["options"]),
-                *found.group("margin", "fence"),
-            )
+            chunk = Chunk(found["engine"].lower(), found["options"])
+            margin, fence = found["margin"], found["fence"]
         elif chunk and found and line.strip(" \t>") == fence:
             yield chunk
             chunk = None

@@ -17,8 +17,6 @@ from checker.lms.student import Student, id_key
 from checker.packs.pack import EXERCISE_NAME
 from checker.storage import temporary_folder
 
-__all__ = ["Intake", "Problem", "Submission", "open_submissions"]
-
 MAX_DOWNLOAD_ENTRIES = 1_000_000
 
 # Each name at the top of the download, with a way to list its files when their turn comes.

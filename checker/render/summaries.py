@@ -40,7 +40,3 @@ def say(lines: Iterable[str]) -> None:
 def named(names: list[str]) -> str:
     others = f" and {len(names) - MOST_NAMED} more" if names[MOST_NAMED:] else ""
     return ", ".join(names[:MOST_NAMED]) + others
-
-
-def some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

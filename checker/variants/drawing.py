@@ -12,7 +12,7 @@ from checker.lms.student import id_key
 from checker.storage import checksum
 from checker.variants.manifest import Draw
 from checker.variants.secret import Secret
-from checker.workspace.folder import parse_dataset
+from checker.workspace.folder import as_csv, parse_dataset
 from simulations.datasets import DATASETS
 from simulations.errors import StatisticsError
 
@@ -61,7 +61,7 @@ def as_saved(name: str, seed: int, parameters: dict[str, float]) -> bytes:
         data = DATASETS[name](seed, **parameters)
     except StatisticsError as error:
         raise InputError(f"The ranges of {name} do not go together: {error}") from error
-    return data.round(DECIMALS).to_csv(index=False, lineterminator="\n").encode()
+    return as_csv(data.round(DECIMALS)).encode()
 
 
 def verify(case_sets: list[CaseSet], name: str, data: Frame) -> list[CaseSet]:

@@ -4,8 +4,9 @@ import contextlib
 import io
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -142,6 +143,15 @@ def parse_dataset(content: bytes) -> "Frame":
     import pandas as pd
 
     return pd.read_csv(io.BytesIO(content), keep_default_na=False, na_values=[""])
+
+
+def as_csv(data: "Frame") -> str:
+    return data.to_csv(index=False, lineterminator="\n")
+
+
+@cache
+def default_csv(default: "Callable[[], Frame]") -> str:
+    return as_csv(default())
 
 
 def find_workspace(start: Path | None = None, pack: str | None = None) -> Workspace:

@@ -1,7 +1,6 @@
 """Lay out a workspace. Nothing that is already there is overwritten."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -10,7 +9,7 @@ from checker.authoring.cases import Frame
 from checker.languages import DEFAULT_LANGUAGE
 from checker.languages.language import Language
 from checker.packs.pack import Pack, Task
-from checker.workspace.folder import Workspace
+from checker.workspace.folder import Workspace, as_csv, default_csv
 from checker.workspace.settings import SETTINGS_FILE, Settings, load_settings, save_settings
 from checker.workspace.work import files_of, language_of
 
@@ -54,7 +53,7 @@ def create_workspace(
 
     `datasets` are a student's own, which the checks then use. `options` are as in Settings.
     """
-    own = {name: _as_csv(data) for name, data in (datasets or {}).items()}
+    own = {name: as_csv(data) for name, data in (datasets or {}).items()}
     before = load_settings(root) if (root / SETTINGS_FILE).is_file() else None
     settings = msgspec.structs.replace(
         before or Settings(_pack_name(pack, root), language=language, notebook=notebook, student=student),
@@ -66,7 +65,7 @@ def create_workspace(
     exercises = {task.number: workspace.exercise(task) for task in tasks}
     examples = [one.worked_example for one in exercises.values() if one.worked_example]
     tables = {
-        example.dataset: _default_csv(example.default) for example in examples if example.dataset not in own
+        example.dataset: default_csv(example.default) for example in examples if example.dataset not in own
     }
 
     files = {root / "README.md": _readme(workspace)}
@@ -171,12 +170,3 @@ def first_steps(workspace: Workspace) -> str:
 def _readme(workspace: Workspace) -> str:
     owner = f"\nThis copy, with its own data, is for `{workspace.student}`.\n" if workspace.student else ""
     return README.format(owner=owner, steps=first_steps(workspace), number=workspace.tasks[0].number)
-
-
-def _as_csv(data: Frame) -> str:
-    return data.to_csv(index=False, lineterminator="\n")
-
-
-@cache
-def _default_csv(default: Callable[[], Frame]) -> str:
-    return _as_csv(default())

@@ -12,6 +12,7 @@ from checker.grading.grader import Grader, GradingJob, Rules
 from checker.languages import DEFAULT_LANGUAGE as PYTHON
 from checker.packs.pack import find_pack
 from checker.packs.scaffold import add_exercise
+from checker.runner.sandboxes.unconfined import Unconfined
 
 IMPORT = "import numpy as np\n"
 FUNCTION = "def assign_folds(n, k, seed):\n    return np.random.default_rng(seed).permutation(n) % k\n"
@@ -41,7 +42,9 @@ def grade(tmp_path_factory, launcher):
         for name, content in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        grader = Grader(Rules(find_pack(pack), {number: 77}, timeout, None), tmp_path_factory.mktemp("work"))
+        grader = Grader(
+            Rules(find_pack(pack), {number: 77}, timeout, Unconfined()), tmp_path_factory.mktemp("work")
+        )
         grader.launcher = launcher
         sent = SimpleNamespace(
             folder=folder,

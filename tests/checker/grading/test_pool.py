@@ -9,6 +9,7 @@ from checker.grading import pool
 from checker.grading.grader import GradingJob, Rules
 from checker.grading.records import Graded
 from checker.packs.pack import find_pack
+from checker.runner.sandboxes.unconfined import Unconfined
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches only forked processes"),
@@ -36,7 +37,7 @@ def grade_all(pack, tmp_path, monkeypatch):
     def grade_all(*names):
         queue, rules = (
             [GradingJob(name, 1, []) for name in names],
-            Rules(find_pack(str(pack)), {1: 0}, 1, None),
+            Rules(find_pack(str(pack)), {1: 0}, 1, Unconfined()),
         )
         kept = [(job.submission, graded.report["status"]) for job, graded in pool.grade_all(queue, rules, 2)]
         assert len(kept) == len(names)
