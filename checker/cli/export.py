@@ -32,7 +32,7 @@ def handout(variants: Path, out: Path) -> int:
     VARIANTS is the folder that `check variants` made.
     """
     from checker.lms.delivery import MAIL_MERGE
-    from checker.render.summaries import say
+    from checker.render.summaries import say_lines
     from checker.report import counted
     from checker.variants.course import open_course
     from checker.variants.handout import write_handout
@@ -43,7 +43,7 @@ def handout(variants: Path, out: Path) -> int:
     lines += [
         f"Or use {lms.title}. {lms.feedback_steps.format(out=path)}" for path, lms in done.uploads.items()
     ]
-    say(lines)
+    say_lines(lines)
     return 0
 
 
@@ -63,7 +63,7 @@ def gradebook(results_dir: Path, download: Path, column: str, feedback_column: s
     """
     from checker.grading.handback import returned
     from checker.lms.gradebook import Feedback, fill_gradebook
-    from checker.render.summaries import named, say
+    from checker.render.summaries import named, say_lines
     from checker.report import counted
 
     _take_in_marks(results_dir)
@@ -86,7 +86,7 @@ def gradebook(results_dir: Path, download: Path, column: str, feedback_column: s
     for student, reason in done.left:
         by_reason[reason].append(student)
     lines += [f"Not filled ({reason}): {', '.join(students)}" for reason, students in by_reason.items()]
-    say([*lines, f"Upload {out} to your LMS."])
+    say_lines([*lines, f"Upload {out} to your LMS."])
     return 0
 
 
@@ -105,7 +105,7 @@ def feedback(results_dir: Path, lms: str, out: Path) -> int:
     from checker.lms.delivery import MAIL_MERGE, Parcel
     from checker.lms.feedback import mail_merge_for, upload_for
     from checker.lms.systems import SYSTEMS
-    from checker.render.summaries import named, say
+    from checker.render.summaries import named, say_lines
     from checker.report import counted
 
     system = None if lms.lower() == MAIL else _lms_named(lms, SYSTEMS, MAIL)
@@ -125,7 +125,7 @@ def feedback(results_dir: Path, lms: str, out: Path) -> int:
         steps += _merge_steps(parcels, out if out.suffix.lower() == ".csv" else f"{MAIL_MERGE}, in {out},")
     pending = [one.student.id for one in graded if one.pending]
     waiting = [f"Marks are still pending for {named(pending)}, as their pages say."] if pending else []
-    say([f"Packed the pages of {counted(len(parcels) - len(left), 'student')}.", *waiting, *steps])
+    say_lines([f"Packed the pages of {counted(len(parcels) - len(left), 'student')}.", *waiting, *steps])
     return 0
 
 
@@ -151,7 +151,7 @@ def quiz(lms: str, count: int, exercises: str | None, seed: int | None, pack: st
     """Write pools of questions for your LMS's own quiz. They need no code."""
     from checker.lms.systems import SYSTEMS
     from checker.packs.pack import find_pack
-    from checker.render.summaries import say
+    from checker.render.summaries import say_lines
     from checker.report import counted
     from checker.storage import write_atomically
     from checker.variants.quiz import quiz_pools
@@ -163,7 +163,7 @@ def quiz(lms: str, count: int, exercises: str | None, seed: int | None, pack: st
     lines = [f"Wrote {counted(len(pools), 'pool')} of {counted(count, 'variant')}: {questions}."]
     if out.suffix.lower() != system.quiz_suffix:
         lines.append(f"{system.title} expects the name to end in {system.quiz_suffix}, so rename it first.")
-    say([*lines, system.quiz_steps.format(out=out)])
+    say_lines([*lines, system.quiz_steps.format(out=out)])
     return 0
 
 
@@ -178,12 +178,12 @@ def gradescope(out: Path, language: "Language | None", **options: Any) -> int:
     It runs Python, and also the language of the variants, or that of --language.
     """
     from checker.grading.gradescope import build_autograder, languages_for
-    from checker.render.summaries import say
+    from checker.render.summaries import say_lines
 
     assignment = read_assignment(**options, explanations=False)
     build_autograder(assignment, languages := languages_for(assignment, language), out)
     points = sum(exercise.out_of for exercise in assignment.exercises)
-    say(
+    say_lines(
         [
             f"Upload {out} as the autograder of a programming assignment with {points:g} autograder points.",
             f"It runs {' and '.join(one.title for one in languages)}. It holds the answers, so keep it from students.",
@@ -205,10 +205,10 @@ def _take_in_marks(results: Path) -> None:
     """A changed grade is told at once, since it is told only once and the export may yet be refused."""
     from checker.grading.summary import changes, overruled
     from checker.grading.writeup import take_in_marks
-    from checker.render.summaries import say
+    from checker.render.summaries import say_lines
 
     if overview := take_in_marks(results):
-        say([*changes(overview), *overruled(overview)])
+        say_lines([*changes(overview), *overruled(overview)])
 
 
 def _merge_steps(parcels: "list[Parcel]", sheet: Path | str) -> list[str]:

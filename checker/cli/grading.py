@@ -119,15 +119,15 @@ def mark(results: Path, hide_names: bool, port: int, no_browser: bool) -> int:
     from checker.grading.records import Records
     from checker.grading.summary import changes, show_standing
     from checker.parallel import tidy_when_killed
-    from checker.render.summaries import say
+    from checker.render.summaries import say_lines
 
     def announce(address: str) -> None:
-        say([f"Mark at {address}", "Each mark is saved at once. Press Ctrl+C when you have finished."])
+        say_lines([f"Mark at {address}", "Each mark is saved at once. Press Ctrl+C when you have finished."])
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     marking = MarkingSession(Records(results), hides_names=hide_names)
-    say(changes(marking.write_up()))
+    say_lines(changes(marking.write_up()))
     with tidy_when_killed(), contextlib.suppress(KeyboardInterrupt):
         serve(marking, port, announce)
     show_standing(marking.write_up(), results)

@@ -51,7 +51,7 @@ def variants(
         raise click.UsageError("Give either a ROSTER or --count N.")
 
     from checker.lms.roster import read_roster
-    from checker.render.summaries import named, progress_bar, say
+    from checker.render.summaries import named, progress_bar, say_lines
     from checker.report import counted
     from checker.variants.course import INSTRUCTOR, KEY_PAGE, KEY_TABLE, STUDENTS
     from checker.variants.ranges import read_ranges
@@ -91,7 +91,7 @@ def variants(
         f"Keep {out / INSTRUCTOR} private, and back it up: it holds the secret and the key.",
         f"Answer key: {out / INSTRUCTOR / KEY_PAGE}, and {KEY_TABLE} beside it.",
     ]
-    say(lines)
+    say_lines(lines)
     return 0
 
 

@@ -153,7 +153,7 @@ def reset(number: int, language: "Language | None", pack: str | None) -> int:
     from checker.render.plain import say
     from checker.report import code
     from checker.workspace.folder import find_workspace, from_here
-    from checker.workspace.hints import start_again
+    from checker.workspace.reset import start_again
     from checker.workspace.site import write_pages
     from checker.workspace.work import own_file
 

@@ -10,7 +10,7 @@ from checker.grading.overview import Overview
 from checker.grading.points import shown
 from checker.grading.sheets import GRADES, MARKING
 from checker.grading.writeup import CLASS_PAGE, PAGES
-from checker.render.summaries import named, say
+from checker.render.summaries import named, say_lines
 from checker.render.terminal import make_console
 from checker.report import counted
 
@@ -20,14 +20,14 @@ MOST_MISTAKES, MOST_CHANGES = 3, 40
 def show_summary(overview: Overview, new: int, results: Path) -> None:
     kept = overview.submitted * len(overview.outcomes) - new
     reuse = f" ({counted(new, 'new result')}, {kept} unchanged)" if kept > 0 else ""
-    say([f"Graded {overview.submitted:,} of {counted(len(overview.rows), 'student')}{reuse}.", ""])
+    say_lines([f"Graded {overview.submitted:,} of {counted(len(overview.rows), 'student')}{reuse}.", ""])
     make_console().print(_table(overview))
     mistakes = [
         f"{counted(trouble.students, 'student')}: {trouble.headline.replace('`', '')}"
         for trouble in overview.commonest("mistakes")[:MOST_MISTAKES]
     ]
     if mistakes:
-        say(["", *mistakes])
+        say_lines(["", *mistakes])
     show_standing(overview, results)
 
 
@@ -38,7 +38,7 @@ def show_standing(overview: Overview, results: Path) -> None:
         f"To return:  {results / PAGES}",
     ]
     for paragraph in filter(None, [list(changes(overview)), list(_to_attend_to(overview, results)), places]):
-        say(["", *paragraph])
+        say_lines(["", *paragraph])
 
 
 def overruled(overview: Overview) -> Iterator[str]:

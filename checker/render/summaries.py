@@ -32,7 +32,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], object]]:
         yield lambda done, total: progress.update(bar, completed=done, total=total, refresh=True)
 
 
-def say(lines: Iterable[str]) -> None:
+def say_lines(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(printable(line.replace("\n", " ")))
 

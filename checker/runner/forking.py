@@ -13,12 +13,20 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from checker.languages.program import Program
-from checker.runner.starting import STARTUP_SECONDS, Confinement, Libraries, Starter, Worker, WorkerFault, end
+from checker.runner.starting import (
+    STARTUP_SECONDS,
+    Confinement,
+    Libraries,
+    Supplier,
+    Worker,
+    WorkerFault,
+    end,
+)
 
 MAX_TEMPLATES = 16
 
 
-class Forker(Starter):
+class Forker(Supplier):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.process: subprocess.Popen[bytes] | None = None

@@ -10,7 +10,7 @@ from checker.languages.documents import Source
 from checker.languages.program import Program
 from checker.runner.sandboxes import Sandbox
 from checker.runner.sandboxes.unconfined import Unconfined
-from checker.runner.starting import Confinement, Libraries, Starter, Worker
+from checker.runner.starting import Confinement, Libraries, Supplier, Worker
 
 DEFAULT_TIMEOUT = 10.0  # For loading a file, and then for each call.
 
@@ -19,26 +19,26 @@ class Launcher:
     def __init__(self, sandbox: Sandbox | None = None, *, reused: bool = True) -> None:
         """`reused` says that more than one job will come."""
         self.sandbox, self.reused = sandbox or Unconfined(), reused
-        self.starters: dict[type[Program], Starter] = {}
+        self.suppliers: dict[type[Program], Supplier] = {}
 
     def warm_up(self, source: Source) -> None:
         """Begin to load what this file needs, and return at once."""
-        self.starter(source.language.program).warm_up(libraries_of(source))
+        self.supplier(source.language.program).warm_up(libraries_of(source))
 
     def worker(
         self, source: Source, confinement: Confinement | None = None
     ) -> AbstractContextManager[Worker]:
         """A worker that has run nothing yet. It is killed afterwards, with all that it started."""
-        return self.starter(source.language.program).worker(libraries_of(source), confinement)
+        return self.supplier(source.language.program).worker(libraries_of(source), confinement)
 
-    def starter(self, program: Program) -> Starter:
-        if type(program) not in self.starters:
-            self.starters[type(program)] = self.sandbox.starter(program, reused=self.reused)
-        return self.starters[type(program)]
+    def supplier(self, program: Program) -> Supplier:
+        if type(program) not in self.suppliers:
+            self.suppliers[type(program)] = self.sandbox.supplier(program, reused=self.reused)
+        return self.suppliers[type(program)]
 
     def close(self) -> None:
-        for starter in self.starters.values():
-            starter.close()
+        for supplier in self.suppliers.values():
+            supplier.close()
 
     def __enter__(self) -> Self:
         return self

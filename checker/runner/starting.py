@@ -39,7 +39,7 @@ class Worker:
     locate: Callable[[Path], str] = str  # Where it finds a file of the submission.
 
 
-class Starter(ABC):
+class Supplier(ABC):
     """Hands out one fresh worker at a time."""
 
     def __init__(self, program: Program) -> None:
@@ -79,7 +79,7 @@ class Starter(ABC):
         )
 
 
-class Spawner(Starter):
+class Spawner(Supplier):
     """Keeps one spare process warm. It works on every platform."""
 
     def __init__(self, program: Program, *, reused: bool) -> None:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from checker.languages.program import Program
-from checker.runner.starting import Starter
+from checker.runner.starting import Supplier
 
 OWN_PACKAGES = ["checker", "exercises", "simulations", "templates"]
 OPEN_TO_STUDENTS = ["simulations.datasets", "simulations.stream", "simulations.errors"]
@@ -20,5 +20,5 @@ class Sandbox(ABC):
         return None
 
     @abstractmethod
-    def starter(self, program: Program, *, reused: bool) -> Starter:
+    def supplier(self, program: Program, *, reused: bool) -> Supplier:
         """`reused` says that more than one worker will be wanted."""

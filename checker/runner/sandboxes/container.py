@@ -14,7 +14,7 @@ from checker.languages.program import Program
 from checker.outcomes import MEMORY_BYTES, SCRATCH_BYTES
 from checker.runner.sandboxes import OPEN_TO_STUDENTS, Sandbox
 from checker.runner.scratch import ENTRY_BYTES
-from checker.runner.starting import ONE_THREAD, Confinement, Libraries, Starter, Worker, WorkerFault, end
+from checker.runner.starting import ONE_THREAD, Confinement, Libraries, Supplier, Worker, WorkerFault, end
 from checker.worker import ROOT
 
 CODE = PurePosixPath("/heldout")
@@ -42,15 +42,15 @@ class Container(Sandbox):
         needs = f"the image {self.image} did not run python3 with NumPy and pandas"
         return f"{needs} ({said})" if done.returncode else None
 
-    def starter(self, program: Program, *, reused: bool) -> Starter:
-        return ContainerStarter(program, self)
+    def supplier(self, program: Program, *, reused: bool) -> Supplier:
+        return ContainerSupplier(program, self)
 
     def run(self, code: str, *options: str) -> list[str]:
         python = ["--entrypoint", "python3", self.image, "-c", code]
         return [self.engine, "run", *LIMITS.split(), *options, *python]
 
 
-class ContainerStarter(Starter):
+class ContainerSupplier(Supplier):
     def __init__(self, program: Program, container: Container) -> None:
         super().__init__(program)
         self.container = container

@@ -15,7 +15,7 @@ from typing import Any
 from checker.languages.program import Program
 from checker.runner.forking import Forker
 from checker.runner.sandboxes import OPEN_TO_STUDENTS, OWN_PACKAGES, Sandbox
-from checker.runner.starting import Confinement, Libraries, Starter, Worker, WorkerFault
+from checker.runner.starting import Confinement, Libraries, Supplier, Worker, WorkerFault
 from checker.worker import ROOT
 
 # All that a confined worker learns of the instructor's environment.
@@ -31,7 +31,7 @@ class Landlock(Sandbox):
 
         return unavailable_reason()
 
-    def starter(self, program: Program, *, reused: bool) -> Starter:
+    def supplier(self, program: Program, *, reused: bool) -> Supplier:
         return ConfiningForker(program)
 
 

@@ -13,7 +13,7 @@ from checker.languages.documents import Source
 from checker.languages.program import Program
 from checker.runner.launch import Launcher
 from checker.runner.sandboxes import OWN_PACKAGES
-from checker.runner.starting import Confinement, Starter, Worker, WorkerFault
+from checker.runner.starting import Confinement, Supplier, Worker, WorkerFault
 from checker.worker import ROOT
 
 MAX_FILES = 5_000  # Of a pack, whose folder may hold anything besides.
@@ -32,11 +32,11 @@ class KeptLauncher(Launcher):
         for folder in {*sys.path, site.getusersitepackages()}:
             self.watch_libraries(Path(folder))
 
-    def starter(self, program: Program) -> Starter:
-        if type(program) not in self.starters:
+    def supplier(self, program: Program) -> Supplier:
+        if type(program) not in self.suppliers:
             for path in [*program.installation(), *program.settings_files()]:
                 self.watch_libraries(path)
-        return super().starter(program)
+        return super().supplier(program)
 
     @contextlib.contextmanager
     def worker(self, source: Source, confinement: Confinement | None = None) -> Iterator[Worker]:

@@ -110,9 +110,9 @@ def test_memory_is_also_watched_from_outside(judge, solution, spawner, monkeypat
 def test_a_launcher_whose_process_has_died_starts_another(judge, start):
     with Launcher() as launcher:
         judge("", launcher=launcher)
-        [starter] = launcher.starters.values()
-        os.killpg(starter.process.pid, 9) if os.name == "posix" else starter.process.kill()
-        starter.process.wait()
+        [supplier] = launcher.suppliers.values()
+        os.killpg(supplier.process.pid, 9) if os.name == "posix" else supplier.process.kill()
+        supplier.process.wait()
         assert judge("", launcher=launcher).status == "not_started"
 
 
@@ -138,8 +138,8 @@ def test_templates_are_kept_few(judge, monkeypatch):
         said = [
             judge(code + words, launcher=launcher).output for words in ("first", "second", "first second")
         ]
-        [starter] = launcher.starters.values()
-        assert set(starter.templates) == {(), ("wave",), ("wave", "sched")}
+        [supplier] = launcher.suppliers.values()
+        assert set(supplier.templates) == {(), ("wave",), ("wave", "sched")}
     assert said == ["True False", "False True", "True True"]
 
 
