@@ -14,7 +14,7 @@ from checker.lms.attempts import Problem, Submission
 from checker.lms.student import Student, id_key
 from checker.lms.submissions import Intake
 from checker.packs.pack import number_in
-from checker.storage import digest
+from checker.storage import digest, move
 
 
 def take_in(intake: Intake, download: str, known: dict[str, Arrival], records: Records) -> dict[str, Arrival]:
@@ -98,7 +98,7 @@ def _kept(work: Submission, download: str, records: Records) -> Attempt:
     if not (folder := records.work(attempt)).is_dir():
         shutil.rmtree(draft := folder.with_name("draft"), ignore_errors=True)
         work.copy_to(draft)
-        draft.rename(folder)
+        move(draft, folder)
     return replace(attempt, files=_files_in(folder))
 
 
