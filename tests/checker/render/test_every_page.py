@@ -134,5 +134,5 @@ def test_a_passed_exercise_leads_to_its_study(visit):
     assert visit("failed").get_by_role("link", name="study").count() == 0
     page = visit("passed")
     page.get_by_role("link", name="study").click()
-    page.wait_for_url("**/study-winner.html")
+    page.wait_for_url("**/study-optimism.html")
     assert page.locator("svg").count() > 0
