@@ -7,7 +7,7 @@ import queue
 import threading
 import time
 from multiprocessing import AuthenticationError
-from multiprocessing.connection import Connection, Listener
+from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from checker.errors import InputError
@@ -21,14 +21,16 @@ PULSE_SECONDS = 0.2
 
 
 class Server:
-    def __init__(self, listener: Listener, contact: str) -> None:
+    def __init__(self) -> None:
         from checker.workspace.warm.changes import KeptLauncher
 
-        self.listener, self.contact, self.contact_file = listener, contact, contact_file()
         self.start = Caller.this_process().start
         self.launcher = warm.kept = KeptLauncher()
         self.callers: queue.SimpleQueue[Connection[Any, Any]] = queue.SimpleQueue()
         self.busy, self.sending = threading.Lock(), threading.Lock()
+        # Last, since a caller soon gives up on a process that it can reach and that does not answer.
+        self.listener, self.contact = listen()
+        self.contact_file = contact_file()
 
     def admit(self) -> None:
         """A caller that finds this process busy checks by itself, and does not wait."""
@@ -99,10 +101,9 @@ class Server:
 
 def main() -> None:
     gc.set_threshold(50_000)
-    listener, contact = listen()
-    print(contact, flush=True)
+    server = Server()
+    print(server.contact, flush=True)
     os.dup2(2, 1)  # The caller's pipe is let go.
-    server = Server(listener, contact)
     try:
         server.serve()
     finally:
