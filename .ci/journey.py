@@ -32,21 +32,21 @@ def expect(found: object, wanted: object) -> None:
         sys.exit(f"Expected {wanted!r}, and found {found!r}.")
 
 
-def tickets() -> list[Path]:
+def contact_files() -> list[Path]:
     """The files that say which process keeps the checker warm."""
     return [file for file in Path(os.environ["TMPDIR"]).glob("heldout-warm*/*") if file.is_file()]
 
 
 def warm_pids() -> list[int]:
-    return [json.loads(ticket.read_text("utf-8"))[-1] for ticket in tickets()]
+    return [json.loads(file.read_text("utf-8"))[-1] for file in contact_files()]
 
 
 def retire_warm_checker() -> None:
-    """Without its ticket it ends, and so must every worker that it has started."""
+    """Without its contact file it ends, and so must every worker that it has started."""
     warm = [psutil.Process(pid) for pid in warm_pids()]
     family = [*warm, *(child for process in warm for child in process.children(recursive=True))]
-    for ticket in tickets():
-        ticket.unlink()
+    for file in contact_files():
+        file.unlink()
     _, running = psutil.wait_procs(family, timeout=30)
     expect([process for process in running if process.status() != psutil.STATUS_ZOMBIE], [])
 
