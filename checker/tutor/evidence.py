@@ -117,27 +117,17 @@ def _unfinished(following: Following) -> Pointer | None:
     """The result is a value that a right answer passes through, and does not stop at."""
     made = {fit.fingerprint for fit in following.fits.values()}
     has_every_fit = not made or made >= {fit.fingerprint for fit in following.needed_fits}
-    for cell in (
-        following.wrong_cells[:1] if following.right and has_every_fit and not following.strays else []
-    ):
-        own = following.own[cell]
-        carriers = (
-            []
-            if not isinstance(own, float) or following.right_cell_with(own)
-            else following.carriers(following.trace, own)
-        )
-        made = (
-            event
-            for event in carriers
-            if event.value.size == 1 and (event.stores or event.node.kind != "name")
-        )
-        named = [event for event in made if cell[0] in following.trace.code.place(event.node).code]
-        for event in (named or carriers)[:1]:
-            said = (
-                f"Line {following.line(event)} gives the {own:.5g} that you return as {quote(cell[0])}. What "
-            )
-            said += "goes into it is right, but it is not yet what the task asks for."
-            return (
-                Pointer((event.node,), "A step is missing", numbers=said) if event.value.size == 1 else None
-            )
-    return None
+    if not following.right or not following.wrong_cells or following.strays or not has_every_fit:
+        return None
+    field, own = following.wrong_cells[0][0], following.own[following.wrong_cells[0]]
+    if not isinstance(own, float) or following.right_cell_with(own):
+        return None
+    carriers = following.carriers(following.trace, own)
+    alone = [each for each in carriers if each.value.size == 1 and (each.stores or each.node.kind != "name")]
+    named = [each for each in alone if field in following.trace.code.place(each.node).code]
+    event = next(iter(named or carriers), None)
+    if event is None or event.value.size != 1:
+        return None
+    said = f"Line {following.line(event)} gives the {own:.5g} that you return as {quote(field)}. "
+    said += "What goes into it is right, but it is not yet what the task asks for."
+    return Pointer((event.node,), "A step is missing", numbers=said)

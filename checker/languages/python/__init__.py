@@ -35,11 +35,11 @@ CAUSES: dict[str, Cause] = {
     "FileNotFoundError": "missing_file",
     "PermissionError": "refused",
 }
-# What a later Python than this one may accept: quotes inside f-strings, `except A, B`, `def f[T]`.
 # What the standard library has gained since Python 3.11.
 NEWER_NAMES = re.compile(
     r"(?=.*'(?:itertools|math|statistics|random|copy)').*'(?:batched|sumprod|fma|kde|binomialvariate|replace)'"
 )
+# What a later Python than this one may accept: quotes inside f-strings, `except A, B`, `def f[T]`.
 NEWER_SYNTAX = re.compile("^f-string|^multiple exception types" * (sys.version_info < (3, 14)) or "(?!)")
 SCRIPT_STEPS = """\
 1. Open `{file}` in your editor, and put your code in place of `raise NotImplementedError`.
