@@ -49,9 +49,13 @@ class Labeller:
     ) -> None:
         self.directory = None if roster is None else Directory(roster)
         self.download = Download(frozenset(names), self.directory, rows_by_id(worksheet) if worksheet else {})
+        # A student's own name for a file may look like another system's, so the download's system goes first.
+        self.systems = sorted(
+            SYSTEMS, key=lambda lms: -sum(bool(lms.upload_name.fullmatch(name)) for name in names)
+        )
 
     def label(self, name: str) -> Label:
-        for lms in SYSTEMS:
+        for lms in self.systems:
             match = lms.upload_name.fullmatch(name)
             if label := match and lms.label(match, self.download):
                 return label
