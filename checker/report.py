@@ -50,6 +50,7 @@ class Finding:
     advice: str = ""
     places: tuple[Place, ...] = ()  # The likeliest first.
     cause: Cause = ""
+    missing_name: str = ""
 
 
 class NotJudged(Exception):

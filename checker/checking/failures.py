@@ -97,6 +97,7 @@ class Failures:
             language.hint(failure, self.source),
             places,
             language.cause(failure),
+            language.missing_name(failure) or "",
         )
 
     def placeholder(self, failure: Failure) -> tuple[Status, Finding]:

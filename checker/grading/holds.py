@@ -18,7 +18,7 @@ CAUSES: dict[Cause, str] = {
     "missing_library": "It needs a library or module that is neither in the submission nor installed here.",
     "missing_file": "It needs a file that is not in the submission.",
     "refused": "Confinement stopped it from using a file, the network or another process.",
-    "other_version": "It may be written for a later version of its language than the one installed here.",
+    "other_version": "It may be written for another version of its language, or of a library, than the one here.",
     "unreadable": "The file cannot be read.",
 }
 
@@ -100,19 +100,17 @@ def _stopped_only_here(report: Report, files: Files, source: Source) -> str:
         is_rewritten = any(source.cells.get(cell.name) != cell.text for cell in cells)
         if is_rewritten or any(cell.ran_as for cell in cells):
             return f"It misses a name that a magic or an earlier run of the notebook may have set. {finding.text}"
-        if _is_supplied_elsewhere(finding.text, files, source):
+        if _is_supplied_elsewhere(finding.missing_name, files, source):
             return f"It misses a name that the scratch space or another file may supply. {finding.text}"
     return f"{CAUSES[finding.cause]} {finding.text}" if finding.cause in CAUSES else ""
 
 
-def _is_supplied_elsewhere(error: str, files: Files, judged: Source) -> bool:
+def _is_supplied_elsewhere(name: str, files: Files, judged: Source) -> bool:
     """At home, the scratch space runs, and a console keeps what other files have defined."""
-    quoted = set(re.findall(r"['\"]([^'\"\s]+)['\"]", error))
     helpers = {one.name for source in files.sources if source is not judged for one in source.definitions}
     indented = re.findall(r"(?m)^[ \t]+((?:import|from|library|require)\b.*)", judged.text)
-    return bool(quoted & helpers) or any(
-        line.startswith(("library", "require")) or quoted & set(line.replace(",", " ").split())
-        for line in indented
+    return name in helpers or any(
+        line.startswith(("library", "require")) or name in line.replace(",", " ").split() for line in indented
     )
 
 

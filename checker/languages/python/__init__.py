@@ -35,12 +35,16 @@ CAUSES: dict[str, Cause] = {
     "FileNotFoundError": "missing_file",
     "PermissionError": "refused",
 }
-# What the standard library has gained since Python 3.11.
-NEWER_NAMES = re.compile(
-    r"(?=.*'(?:itertools|math|statistics|random|copy)').*'(?:batched|sumprod|fma|kde|binomialvariate|replace)'"
-)
-# What a later Python than this one may accept: quotes inside f-strings, `except A, B`, `def f[T]`.
-NEWER_SYNTAX = re.compile("^f-string|^multiple exception types" * (sys.version_info < (3, 14)) or "(?!)")
+# Errors of code that runs with another supported Python, NumPy or pandas than the one installed here.
+OTHER_VERSIONS = [
+    r"^(Attribute|Import)Error(?=.*'(itertools|math|statistics|random|copy)')"
+    r".*'(batched|sumprod|fma|kde|binomialvariate|replace)'",
+    r"^AttributeError.*(was removed in the NumPy 2|'numpy' has no attribute '(in1d|trapz|row_stack|product)')",
+    r"^AttributeError: 'DataFrame' object has no attribute '(applymap|swapaxes)'",
+    r"^ValueError.*read-only",
+    r"(?s)^TypeError: Invalid value.*for dtype",
+    *([r"^SyntaxError: (f-string|multiple exception types)"] if sys.version_info < (3, 14) else []),
+]
 SCRIPT_STEPS = """\
 1. Open `{file}` in your editor, and put your code in place of `raise NotImplementedError`.
 2. Save it, and type `check exercise {number}` in a terminal.
@@ -95,9 +99,7 @@ class Python(Language):
         return missing[1] if missing else None
 
     def cause(self, failure: Failure) -> Cause:
-        if failure.kind == "SyntaxError" and NEWER_SYNTAX.search(failure.message):
-            return "other_version"
-        if failure.kind in ("AttributeError", "ImportError") and NEWER_NAMES.search(failure.message):
+        if any(re.search(error, self.quote(failure)) for error in OTHER_VERSIONS):
             return "other_version"
         return CAUSES.get(failure.kind, "missing_name" if "' is not defined" in failure.message else "")
 

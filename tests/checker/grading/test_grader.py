@@ -7,11 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from checker.checking.unseen import deciding_cases
+from checker.checking.unseen import deciding_cases, judge_unseen
 from checker.grading.grader import Grader, GradingJob, Rules
 from checker.languages import DEFAULT_LANGUAGE as PYTHON
 from checker.packs.pack import find_pack
 from checker.packs.scaffold import add_exercise
+from checker.report import Check, Finding, Report
 from checker.runner.sandboxes.unconfined import Unconfined
 
 IMPORT = "import numpy as np\n"
@@ -149,6 +150,24 @@ def test_a_doubt_is_held(grade, files):
 def test_an_endless_loop_is_held_only_outside_the_function(grade):
     assert grade({"a.py": RIGHT + "while True: pass\n"}, timeout=0.3).hold
     assert not grade({"a.py": "def assign_folds(n, k, seed):\n    while True: pass\n"}, timeout=0.3).hold
+
+
+@pytest.mark.parametrize(
+    "line", ["np.NaN", "pd.Series([1, 2]).values[0] = 2", "pd.Series([0, 0]).iloc[0] = 0.5"]
+)
+def test_code_for_older_libraries_passes_or_is_held(grade, line):
+    graded = grade({"a.py": "import pandas as pd\n" + RIGHT.replace("    return", f"    {line}\n    return")})
+    assert graded.report["score"] == 1 or graded.hold
+
+
+def test_two_mistakes_on_unseen_cases_alone_are_not_quoted():
+    secret = Finding("A mistake", "It should be 12.3456.")
+    verdict = Report(11, "", "", "failed", secret, second=secret, checks=[Check("Even", False, secret.text)])
+    passed = Report(11, "", "", "passed", Finding("Right"))
+    deciding = deciding_cases(find_pack().task(11), 77)
+    report = judge_unseen(deciding, lambda cases, _: verdict if cases is deciding else passed)
+    assert report.status == "failed"
+    assert "12.3456" not in json.dumps(report.to_json())
 
 
 @pytest.mark.parametrize("files", FINAL.values(), ids=FINAL)
