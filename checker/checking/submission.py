@@ -137,7 +137,8 @@ class _Check:
 
     def examine(self, loaded: Loaded) -> None:
         report, failures = self.report, self.failures
-        failures.skipped, report.definition = loaded.skipped, loaded.signature and loaded.signature.place
+        failures.skipped = loaded.skipped
+        report.definition = loaded.signature.place if loaded.signature else None
         if obstacle := failures.why_uncallable(loaded):
             report.status, report.finding = obstacle
         else:

@@ -13,7 +13,9 @@ def prepare():
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 @pytest.mark.skipif(START_METHOD != "fork", reason="a spawned process cannot import this module")
-@pytest.mark.parametrize(("jobs", "apart", "is_here"), [(1, False, True), (1, True, False), (2, False, False)])
+@pytest.mark.parametrize(
+    ("jobs", "apart", "is_here"), [(1, False, True), (1, True, False), (2, False, False)]
+)
 def test_results_come_in_order(jobs, apart, is_here):
     doubled, processes = zip(*in_parallel(prepare, range(9), jobs, apart=apart), strict=True)
     assert doubled == tuple(range(0, 18, 2))

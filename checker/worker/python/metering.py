@@ -9,7 +9,7 @@ import functools
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -105,7 +105,7 @@ def _copied(result: Any) -> Any:
         return result
     duplicate = copy.copy(result) if isinstance(result, np.ndarray) else result.copy()
     if hasattr(type(result), "design_info") or "design_info" in getattr(result, "__dict__", {}):
-        vars(duplicate)["design_info"] = result.design_info
+        vars(duplicate)["design_info"] = cast(Any, result).design_info
     return duplicate
 
 
