@@ -2,6 +2,7 @@
 
 import functools
 import os
+import signal
 import textwrap
 
 import pytest
@@ -12,6 +13,8 @@ from checker.packs.pack import find_pack
 from checker.runner.launch import Launcher
 
 os.environ["HELDOUT_WARM"] = "0"  # Only its own tests leave a warm checker behind.
+# A shell's background job ignores Ctrl+C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ import pytest
 from checker.cli import run
 from checker.errors import InputError
 from checker.packs.pack import find_pack
+from checker.worker import ROOT
 from checker.workspace import warm
 from checker.workspace.warm import serving
 from checker.workspace.warm.contact import connect, contact_file
@@ -33,6 +34,7 @@ def private_folder(monkeypatch, tmp_path):
     with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
         monkeypatch.delenv("HELDOUT_WARM")
         monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+        monkeypatch.setenv("PYTHONPATH", str(ROOT))  # An installed copy would have a warm checker of its own.
         monkeypatch.setattr(tempfile, "tempdir", folder)
         for variable in "TMPDIR", "LOCALAPPDATA":
             monkeypatch.setenv(variable, folder)
