@@ -119,7 +119,7 @@ def sizes_the_test(attempt: Attempt) -> str | None:
     return (
         None
         if abs(size - fraction * n) <= 1 + 1e-9
-        else f"`test` has {size} rows, where {fraction} of {n} is {fraction * n:g}."
+        else f"`test` has {size} row{'s' * (size != 1)}, where {fraction} of {n} is {fraction * n:g}."
     )
 
 

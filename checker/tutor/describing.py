@@ -91,6 +91,8 @@ def fit_difference(fit: Fit, rights: Sequence[Fit], code: Code, data: Data) -> t
         at = data.column_of(fit.response)
         what = "the wrong values" if at is None else quote(data.names[at])
         return "response", f"The fit on line {line} takes {what} as its response."
+    if any(np.array_equal(column, fit.response) for column in fit.design.T):
+        return "columns", f"The fit on line {line} has its own response among its predictors."
     if right.has_intercept and not fit.has_intercept:
         return "intercept", f"The fit on line {line} has no intercept."
     if fit.rank != right.rank:

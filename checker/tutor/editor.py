@@ -11,6 +11,7 @@ from checker.tutor.trace import Trace
 from checker.tutor.values import Value
 
 HOLE = re.compile(r"\{([a-z]+|\d)\}")
+SQUARES = re.compile(r"(?<!r)mse|(?<![a-z])var|squared|^s(igma)?2", re.IGNORECASE)
 ALIKE = [
     {"number", "count"},
     {"numbers", "counts", "column", "list"},
@@ -135,7 +136,10 @@ class Editor:
             known = {str(at): part or "" for at, part in enumerate(found.groups())}
             known["it"] = text if is_argument else self.tight(node)
             for new, weight in self.filled(rewrite.template, node, known):
-                weight *= 0.25 if rewrite.template.count("{it}") and self.is_made_elsewhere(node) else 1
+                is_elsewhere = "{it}" in rewrite.template and self.is_made_elsewhere(node)
+                if rewrite.slip == "squared-units" and (is_square := _is_named_a_square(node)):
+                    is_elsewhere = is_square is not node
+                weight *= 0.25 if is_elsewhere else 1
                 yield self.replace(node, new, rewrite.slip, rewrite.likelihood * weight)
 
     def is_made_elsewhere(self, node: Node) -> bool:
@@ -153,6 +157,13 @@ class Editor:
         return list(
             dict.fromkeys(other for words in families if word in words for other in words if other != word)
         )
+
+
+def _is_named_a_square(node: Node) -> Node | None:
+    """A variable called `mse` is meant to hold a square. This is its name, here or as the target of this line."""
+    statement = statement_of(node)
+    names = [node, *(statement.children[:1] if statement.kind == "assign" else [])]
+    return next((name for name in names if name.kind == "name" and SQUARES.search(name.name)), None)
 
 
 def are_alike(one: str, other: str) -> bool:

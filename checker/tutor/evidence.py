@@ -19,6 +19,7 @@ def from_values(following: Following) -> Pointer | None:
         split_evidence.overlap,
         fit_evidence.leak,
         fit_evidence.fits_missing,
+        fit_evidence.repeated_fit,
         _first_stray,
         _lost_work,
         _wrong_choice,
@@ -72,7 +73,9 @@ def _lost_work(following: Following) -> Pointer | None:
 def _wrong_choice(following: Following) -> Pointer | None:
     """All the numbers are right, and the name or decision that is drawn from them is not."""
     choices = [event for event in following.suspects if event in following.choices and not event.stores]
-    for cell in following.wrong_cells[:1] if choices and following.right else []:
+    numbers = (cell for cell, value in following.own.items() if following.worked_out(value).size)
+    are_right = all(cell in following.right_cells for cell in numbers)
+    for cell in following.wrong_cells[:1] if choices and following.right and are_right else []:
         if isinstance(following.own[cell], str | bool):
             said = f"Your numbers are right. Line {following.line(choices[-1])} draws the wrong conclusion from them."
             return Pointer((choices[-1].node,), "The wrong one is picked", said)

@@ -8,7 +8,7 @@ from checker.tutor.describing import counted, quoted, shown
 from checker.tutor.fits import Fit
 from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer, at_value, faulty_call
-from checker.tutor.slips import SLIPS
+from checker.tutor.slips import NAMES, SLIPS
 from checker.tutor.trace import Event, in_order, made_from
 from checker.tutor.values import Numbers
 
@@ -40,12 +40,17 @@ def wrong_fit(following: Following, fit: Fit) -> Pointer | None:
     if what == "rows":
         return _wrong_rows(following, fit, fit.event, said)
     before = in_order(made_from([fit.event]) - {fit.event})
-    choices = [event for event in before if event in following.choices and event not in following.cleared]
-    if what in ("columns", "values") and choices:
-        said = (
-            f"Line {following.line(choices[-1])} picks {shown(choices[-1].value)}, which is not right. {said}"
-        )
-        return Pointer((choices[-1].node, fit.event.node), "The wrong one is picked", numbers=said)
+    doubted = [event for event in before if event not in following.cleared]
+    if what in ("columns", "values") and (pick := _wrong_pick(following, fit, doubted)):
+        picks = f"picks {shown(pick.value)}, which" if pick.value.kind == "text" else "makes a choice that"
+        said = f"Line {following.line(pick)} {picks} is not right. {said}"
+        return Pointer((pick.node, fit.event.node), "The wrong one is picked", numbers=said)
+    if what in ("columns", "intercept") and (formula := next(filter(_writes_formula, doubted), None)):
+        if following.line(formula) != following.line(fit.event):
+            said += f" Its formula comes from line {following.line(formula)}."
+        return Pointer((formula.node, fit.event.node), WRONG_FIT, numbers=said)
+    if what == "columns" and fit.event in made_from(following.choices):
+        return None  # It is a candidate's fit, set beside that of the model which a right answer chooses.
     if what in ("response", "values"):
         if (unusual := following.first_unusual(fit.event)) is not fit.event:
             return at_value(following, unusual)
@@ -54,6 +59,22 @@ def wrong_fit(following: Following, fit: Fit) -> Pointer | None:
             return Pointer((event.node, fit.event.node), WRONG_FIT, numbers=said)
     call = faulty_call(following, fit.event) or fit.event
     return Pointer((call.node, fit.event.node), WRONG_FIT, numbers=said) if what else None
+
+
+def _wrong_pick(following: Following, fit: Fit, doubted: list[Event]) -> Event | None:
+    """The last choice that led to this fit, or else the variable that names predictors which it should not have."""
+    if choices := [event for event in doubted if event in following.choices]:
+        return choices[-1]
+    columns_in = following.data.columns_in
+    own = columns_in(fit.design)
+    if any(own == columns_in(right.design) for right in following.needed_fits if right.rows == fit.rows):
+        return None
+    names = (event for event in doubted if event.stores and event.value.kind == "text")
+    return next((event for event in names if set(event.value.texts) == own), None)
+
+
+def _writes_formula(event: Event) -> bool:
+    return event.stores and any("~" in text for text in event.value.texts)
 
 
 def _changes_cells(event: Event) -> bool:
@@ -135,6 +156,22 @@ def wrong_prediction(following: Following, fit: Fit, event: Event) -> Pointer | 
     )
     said += "model that the task asks for, or has other settings."
     return Pointer((model.node, event.node), "The model is not the one that was asked for", said)
+
+
+def repeated_fit(following: Following) -> Pointer | None:
+    """Two places make the very same fit, and one that a right answer needs is never made."""
+    fits = [fit for fit in following.fits.values() if fit.is_known]
+    missing = {fit.fingerprint for fit in following.needed_fits} - {fit.fingerprint for fit in fits}
+    if not missing or not following.wrong_cells or following.strays:
+        return None
+    firsts = {fit.fingerprint: fit for fit in reversed(fits)}
+    for fit in fits:
+        line, first = following.line(fit.event), firsts[fit.fingerprint].event
+        if line != following.line(first):
+            said = f"Line {line} makes the very fit that line {following.line(first)} has made already. "
+            said += "A right answer needs a different one."
+            return Pointer((fit.event.node, first.node), "The same fit is made twice", said, advice=NAMES)
+    return None
 
 
 def fits_missing(following: Following) -> Pointer | None:

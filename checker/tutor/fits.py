@@ -37,6 +37,9 @@ class Data:
         counts = np.bincount(holders, minlength=1)
         return int(counts.argmax()) if 2 * counts.max() >= max(len(numbers), 1) else None
 
+    def columns_in(self, matrix: Array) -> set[str]:
+        return {self.names[at] for at in map(self.column_of, matrix.T) if at is not None}
+
     def rows_of(self, matrix: Array) -> frozenset[int] | None:
         if len(matrix) * len(self) > MAX_PAIRS:
             return None

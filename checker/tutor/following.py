@@ -122,7 +122,8 @@ class Following:
             is_passed_on = bool(numbers.size) and Numbers(*held.values()).has(numbers).all()
             for part, own in held.items():
                 own = own[Numbers(numbers).has(own)] if is_passed_on else own
-                if own.size or not held[part].size:
+                is_kept_beside = is_passed_on and event.value.is_record and part.value.sort == "flag"
+                if (own.size or not held[part].size) and not is_kept_beside:
                     wanted[part] = np.union1d(wanted.get(part, own), own)
             wanted |= {control: self.telling(control.value) for control in event.controls if controls}
         return set(wanted)
@@ -159,6 +160,13 @@ class Following:
             numbers.size and (self.on_the_way.has(numbers).all() or self.on_the_way.has(-numbers).all())
         )
 
+    def has_right_column(self, event: Event) -> bool:
+        """A square table, such as one of correlations, may hold more than is needed."""
+        matrix = (
+            event.value.matrix if event.value.sort == "table" and len(set(event.value.shape)) == 1 else None
+        )
+        return matrix is not None and any(self.is_right(self.worked_out(column)) for column in matrix.T)
+
     @cached_property
     def verdicts(self) -> dict[Event, bool]:
         """Whether a right answer has each fit, and the numbers that each step brings in. Most steps bring none."""
@@ -170,7 +178,10 @@ class Following:
                     numbers = numbers[
                         ~Numbers(*(self.telling(part.value) for part in event.inputs)).has(numbers)
                     ]
-                found |= {event: self.is_right(numbers)} if numbers.size else {}
+                if numbers.size and (
+                    (is_right := self.is_right(numbers)) or not self.has_right_column(event)
+                ):
+                    found[event] = is_right
         if not self.right or self.is_approximate:
             found = {event: True for event, is_right in found.items() if is_right}
         for event, fit in self.fits.items() if self.right else []:

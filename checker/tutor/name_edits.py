@@ -16,7 +16,7 @@ def other_variables(editor: Editor, node: Node) -> Iterator[Edit]:
     if not own and node.kind not in ("number", "text") and not may_be_misspelt:
         return
     uses = [part for part in statement_of(node).walk() if own and code.variables.get(part) == own]
-    uses = [part for part in uses if part not in code.bound]
+    uses = [part for part in uses if part not in code.bound and statement_of(part) is statement_of(node)]
     beside = (
         [part.name for part in node.parent.children] if node.parent and node.parent.kind == "list" else []
     )

@@ -57,6 +57,7 @@ def _words(edit: Edit, code: Code) -> dict[str, object]:
         "whole": quoted(code, wider[0] if wider else node),
         "step": quote(code.text[node.children[0].end : node.end] if node.kind == "index" else node.name),
         "name": quoted(code, changed[0] if changed else node),
+        "target": quoted(code, statement.children[0] if statement.kind == "assign" else node),
         "option": quote(keyword[1] if keyword else node.keyword or code.of_node(node)),
         "given_as": quote(node.keyword),
         "picking": quoted(code, next((part for part in (node, *wider) if part.kind == "index"), node)),
@@ -94,6 +95,11 @@ def _difference(edit: Edit, following: Following, repaired: Trace) -> str:
 
 def at_value(following: Following, event: Event) -> Pointer:
     blamed = faulty_call(following, event) or event
+    if constant := _constant_in(blamed):
+        name = quoted(following.trace.code, constant.node)
+        said = f"Line {following.line(constant)} sets {name} to {shown(constant.value)}, and what line "
+        said += f"{following.line(blamed)} makes of it is not what a right answer has."
+        return Pointer((constant.node, blamed.node), SLIPS["number"].headline, said)
     what = quoted(following.trace.code, blamed.node)
     if blamed.value.size == 1 and blamed.value.numbers.size:
         said = f"{what} is {shown(blamed.value)}, a number that no step of a right answer gives."
@@ -104,6 +110,15 @@ def at_value(following: Following, event: Event) -> Pointer:
     )
     headline = "One step gives other values than it should"
     return Pointer((blamed.node, event.node), headline, numbers=said, advice=CHECK_INPUTS)
+
+
+def _constant_in(event: Event) -> Event | None:
+    """A variable that is used here, and that was simply set to a decimal."""
+    stores = (store for part in event.inputs if part.node.kind == "name" for store in part.inputs)
+    typed = (
+        store for store in stores if store.stores and statement_of(store.node).children[-1].kind == "number"
+    )
+    return next((store for store in typed if store.value.sort == "number"), None)
 
 
 def faulty_call(following: Following, event: Event) -> Event | None:

@@ -73,6 +73,10 @@ SLIPS = {
     "not-centred": Slip("Values are not centred", "{it} is measured from zero, and not from its mean"),
     "factor": Slip("A factor is missing", "{it} is off by a constant factor", FORMULA),
     "too-long": Slip("There are too many values", "{it} has more values than are wanted"),
+    "not-whole": Slip("A count is not a whole number", "{it} is a decimal, and is used to count rows"),
+    "one-for-many": Slip(
+        "One position stands for several", "{it} is a single position, where a range is meant"
+    ),
     "starting-value": Slip("A starting value is wrong", "{it} is the wrong value to start from"),
     "extra-step": Slip("There is a step too many", "{step} is a step too many in {it}", FORMULA),
     "extra-item": Slip("Something is included that should not be", "{it} does not belong in {whole}"),
@@ -196,7 +200,7 @@ SLIPS = {
         "The result is not handed back", "the function ends without handing back its result"
     ),
     "overwritten": Slip(
-        "Each turn wipes out the one before", "{name} is replaced on every turn of the loop", LOOPS
+        "Each turn wipes out the one before", "{target} is replaced on every turn of the loop", LOOPS
     ),
     "piles-up": Slip("Values pile up", "{name} keeps what it had, and the new value is added to that", LOOPS),
     "not-reset": Slip(
@@ -231,7 +235,7 @@ SLIPS = {
     ),
     "inside-if": Slip("A line is inside an `if`", "this runs only when the condition on line {other} holds"),
     "too-early": Slip("A line comes too early", "this runs before line {other} has done its work"),
-    "extra-line": Slip("A line does harm", "{it} changes something that was already right"),
+    "extra-line": Slip("A line undoes right work", "{it} changes something that was already right"),
     "loop-range": Slip(
         "A loop runs over the wrong values", "the loop over {it} does not visit what it should", COUNTING
     ),

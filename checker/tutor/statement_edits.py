@@ -91,8 +91,9 @@ def _other_targets(editor: Editor, statement: Node) -> Iterator[Edit]:
             if other != variable and variable in editor.values and sort == editor.values[variable].sort:
                 yield Edit(name, ((name.start, name.end, other[1]),), "wrong-name", 0.15)
         counters = [loop.children[0].name for loop in loops_around(statement)[:1] if loop.kind == "for"]
-        for counter in filter(None, counters) if is_set_again and target.kind != "index" else []:
-            yield Edit(statement, ((target.end, target.end, f"[{counter}]"),), "overwritten", 0.8)
+        subscripts = [*filter(None, counters), *(editor.fillers(statement, "mask") if counters else ())]
+        for subscript in subscripts if is_set_again and target.kind != "index" else []:
+            yield Edit(statement, ((target.end, target.end, f"[{subscript}]"),), "overwritten", 0.8)
 
 
 def _done_each_turn(editor: Editor, statement: Node) -> Iterator[Edit]:

@@ -39,6 +39,10 @@ class Value:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def is_record(self) -> bool:
+        return self.kind == "record" or (self.kind == "table" and self.shape[0] == 1)
+
     @cached_property
     def matrix(self) -> Array | None:
         if self.kind in ("list", "record") or not self.shape or not 0 < self.size == self.numbers.size:

@@ -90,6 +90,11 @@ REWRITES = [
     Rewrite("{0}[{text},{1}]", "", 0.8, "position", r"(.+)\[\d,(.*)\]"),
     Rewrite("{0}[1:{1}]", "", 0.6, "position", r"(.*)\[([a-z][\w.]*)\]"),
     Rewrite("rep(NA, {0})", "", 0.5, "starting-value", r"numeric\((.*)\)"),
+    Rewrite("rep(NA,{0}", "", 1.5, "starting-value", r"rep\(0,(.*)"),
+    Rewrite("{0}[-(1:{1})]", "", 1.5, "one-for-many", r"(.*)\[-([a-z][\w.]*)\]"),
+    Rewrite("{it}[names({it}) != {text}]", "numbers", 0.3, "extra-column", r"[\w.]+|.*cor\(.*"),
+    Rewrite("{numbers}[{it}]", "count counts", 0.15, "not-looked-up", r"[\w.]+"),
+    Rewrite("{table}[{it}, {text}]", "count counts", 0.1, "not-looked-up", r"[\w.]+"),
     Rewrite("Inf", "", 0.2, "starting-value", r"\d+"),
     Rewrite("{record}[[{it}]]", "text count", 0.4, "not-looked-up", r"[\w.]+"),
     Rewrite("{table}[[{it}]]", "text", 0.2, "not-looked-up", r"[\w.]+"),
@@ -113,7 +118,8 @@ LOOPS = [
 STATEMENTS = [
     Rewrite("{0} <<- {1}", "", 0.5, "lost-assignment", r"(.+?) *(?<!<)(?:<-|(?<![=!<>])=(?!=)) *(.*)"),
     Rewrite("{0} <- {1}", "", 2, "thrown-away", r"(.+?) *(?:==|< +-) *(.*)"),
-    Rewrite("{0} <- {0} + {1}", "", 0.4, "overwritten", r"([\w.]+) *(?:<-|=) *(.*)"),
+    Rewrite("{0} <- {0} + {1}", "", 0.4, "overwritten", r"([\w.$\[\]]+) *(?:<-|=) *(.*)"),
+    Rewrite("{0} <- {0} + {1}", "", 2, "overwritten", r"(.+?) *= *\+ *(.*)"),
     Rewrite("{0} <- c({0}, {1})", "", 0.4, "overwritten", r"([\w.]+) *(?:<-|=) *(.*)"),
     Rewrite("{0} <- rbind({0}, {1})", "", 0.1, "overwritten", r"([\w.]+) *(?:<-|=) *(.*)"),
     Rewrite("{0}({1})", "", 1, "not-called", r"(\w+\.\w+) *(?:<-|=) *([\w.]+)"),
@@ -129,4 +135,5 @@ VOCABULARY = Vocabulary(
     fits={"lm.fit": (0, 1), ".lm.fit": (0, 1), "qr.solve": (0, 1), "lsfit": (0, 1)},
     predictions=["predict", "%*%"],
     no_effect=["print", "cat", "message"],
+    imports={},
 )

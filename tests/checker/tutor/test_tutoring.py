@@ -91,6 +91,13 @@ def in_r(*case):
             7,
             "Line 9 fits to 7 rows",
         ),
+        (
+            "py",
+            "    inside = np.sqrt(np.mean(smf.ols(formula, data)",
+            "    inside = np.sqrt(np.mean(smf.ols(formula, train)",
+            12,
+            "`train`",
+        ),
         ("folds.py", "return rng.permutation", "return rng.shuffle", 5, "gives back `None`"),
         ("folds.py", "rng.permutation", "np.random.permutation", 5, "changes from one call to the next"),
         in_r("!held, ]", "-held, ]", 6, "leaves out the first row only"),
@@ -103,6 +110,51 @@ def test_the_faulty_line_comes_first(spoilt, answer, old, new, line, said):
     finding = spoilt(answer, old, new).finding
     assert finding.places[0].line == line
     assert said in finding.text.partition("\n\n")[0]
+
+
+def test_a_repair_may_need_a_library_that_is_not_imported(judge):
+    code = """
+        import pandas as pd
+        import statsmodels.formula.api as smf
+        def rolling_forecast(data, formula, time, warmup):
+            forecast = pd.Series(0.0, index=data.index)
+            for period in sorted(data[time].unique())[warmup:]:
+                now = data[time] == period
+                forecast[now] = smf.ols(formula, data[data[time] < period]).fit().predict(data[now])
+            return forecast
+    """
+    report = judge(code, 16, tutor=True)
+    assert report.finding.places[0].line == 5
+    assert "+import numpy as np" in report.repair
+
+
+WORTH_KEEPING_IN_R = """\
+worth_keeping <- function(data, formula, candidate, folds) {
+  larger <- update(formula, paste(". ~ . +", candidate))
+  y <- data[[all.vars(formula)[1]]]
+  cv <- function(fold, f) {
+    for (j in unique(fold)) y[fold == j] <- y[fold == j] - predict(lm(f, data[fold != j, ]), data[fold == j, ])
+    sqrt(mean(y^2))
+  }
+  before <- summary(lm(formula, data))$r.squared
+  after <- summary(lm(larger, data))$r.squared
+  change <- mean(sapply(folds, function(fold) cv(fold, larger) - cv(fold, formula)))
+  list(r2_gain = after - before, cv_change = change, keep = change < 0)
+}
+"""
+
+
+@needs_r
+@pytest.mark.parametrize(
+    ("old", "new", "line", "said"),
+    [
+        (". ~ . +", ". ~", 2, "Its formula comes from line 2"),
+        ("lm(larger, data)", "lm(update(formula, . ~ .), data)", 9, "the very fit that line 8 has made"),
+    ],
+)
+def test_a_fit_of_the_wrong_model_is_traced(judge, old, new, line, said):
+    finding = judge(WORTH_KEEPING_IN_R.replace(old, new), 9, name="work.R", tutor=True).finding
+    assert (finding.places[0].line, said in finding.text) == (line, True)
 
 
 def test_the_verdict_stays_and_the_feedback_is_the_same_each_time(spoilt):
