@@ -128,6 +128,8 @@ class Editor:
             is_unseen = not sort and bool(rewrite.pattern) and rewrite.likelihood >= 1
             if not found or (rewrite.sorts and sort not in rewrite.sorts.split() and not is_unseen):
                 continue
+            if rewrite.slip == "squared-units" and node.name in ("**", "^"):
+                continue  # Taking the square away is the same repair, and says it better.
             if node.kind == "number" and not rewrite.pattern:
                 continue
             if rewrite.slip == "quoted-name" and found[2] not in {name for _, name in self.in_reach(node)}:

@@ -9,6 +9,7 @@ from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer, at_value
 from checker.tutor.slips import SLIPS
 from checker.tutor.trace import Event, made_from
+from checker.tutor.values import Numbers
 
 
 def from_values(following: Following) -> Pointer | None:
@@ -71,13 +72,17 @@ def _lost_work(following: Following) -> Pointer | None:
 
 
 def _wrong_choice(following: Following) -> Pointer | None:
-    """All the numbers are right, and the name or decision that is drawn from them is not."""
+    """A name or a decision is wrong, and not because it is drawn from a wrong number."""
     choices = [event for event in following.suspects if event in following.choices and not event.stores]
-    numbers = (cell for cell, value in following.own.items() if following.worked_out(value).size)
-    are_right = all(cell in following.right_cells for cell in numbers)
-    for cell in following.wrong_cells[:1] if choices and following.right and are_right else []:
-        if isinstance(following.own[cell], str | bool):
-            said = f"Your numbers are right. Line {following.line(choices[-1])} draws the wrong conclusion from them."
+    wrong = [
+        following.worked_out(own) for cell, own in following.own.items() if cell not in following.right_cells
+    ]
+    for cell in following.wrong_cells[:1] if choices and following.right else []:
+        is_misled = any(
+            Numbers(*wrong).has(following.telling(part.value)).any() for part in choices[-1].inputs
+        )
+        if isinstance(following.own[cell], str | bool) and not is_misled:
+            said = f"Line {following.line(choices[-1])} draws the wrong conclusion from right numbers."
             return Pointer((choices[-1].node,), "The wrong one is picked", said)
     return None
 

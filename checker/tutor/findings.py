@@ -10,6 +10,8 @@ from checker.tutor.code import Code
 from checker.tutor.inquiry import Inquiry
 from checker.tutor.pointers import Pointer
 
+REFERS_BACK = re.compile(r"^\w+ (that|it|them|those)\b")
+
 
 def pointed(
     finding: Finding, named: Misconception | None, pointer: Pointer | None, inquiry: Inquiry, lead: str = ""
@@ -61,7 +63,11 @@ def news_only(advice: str, code: Code) -> str:
         is_warning = re.search(r"\b(not|never|instead of|in place of)\b", sentence, re.IGNORECASE)
         return bool(samples) and not is_warning and all(map(is_written, samples))
 
-    written, sentences = squeezed(code.text), re.split(r"(?<=[\w`)]\.)\s+(?=[A-Z`])", advice)
-    return (
-        "" if is_old(sentences[0]) else " ".join(sentence for sentence in sentences if not is_old(sentence))
-    )
+    written, news = squeezed(code.text), []
+    is_left_out = False
+    for at, sentence in enumerate(re.split(r"(?<=[\w`)]\.)\s+(?=[A-Z`])", advice)):
+        is_left_out = is_old(sentence) or (is_left_out and bool(REFERS_BACK.search(sentence)))
+        if is_left_out and at == 0:
+            break
+        news += [] if is_left_out else [sentence]
+    return " ".join(news)

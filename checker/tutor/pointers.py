@@ -80,7 +80,8 @@ def _difference(edit: Edit, following: Following, repaired: Trace) -> str:
         return ""
     fits, rights = list(following.fits.values()), fits_in(repaired, following.data)
     about_fit = ""
-    for fit, right in zip(fits, rights, strict=True) if len(fits) == len(rights) else []:
+    are_comparable = len(fits) == len(rights) and not following.own_choices  # Other folds give other fits.
+    for fit, right in zip(fits, rights, strict=True) if are_comparable else []:
         if fit.fingerprint != right.fingerprint:
             what, said = describing.fit_difference(fit, [right], code, following.data)
             about_fit = said if what in ("rows", "columns", "response") or edit.slip == "extra-step" else ""

@@ -73,7 +73,11 @@ SLIPS = {
     "not-centred": Slip("Values are not centred", "{it} is measured from zero, and not from its mean"),
     "factor": Slip("A factor is missing", "{it} is off by a constant factor", FORMULA),
     "too-long": Slip("There are too many values", "{it} has more values than are wanted"),
-    "not-whole": Slip("A count is not a whole number", "{it} is a decimal, and is used to count rows"),
+    "not-whole": Slip(
+        "A count is not a whole number",
+        "{it} is a decimal, where a count is needed",
+        "A division, or a product with a fraction, gives a decimal even when it comes out whole.",
+    ),
     "one-for-many": Slip(
         "One position stands for several", "{it} is a single position, where a range is meant"
     ),

@@ -111,6 +111,7 @@ HINTS = [
     ),
     (
         "^TypeError: (slice indices must be|'[\\w.]*float\\w*' object cannot be interpreted as an integer"
+        "|can't multiply sequence by non-int of type '[\\w.]*float"
         "|cannot do positional indexing.*float|expected a sequence of integers)",
         "",
         "A count or a position must be a whole number, and `/` or a fraction gives a decimal. Use `round(...)`, "

@@ -132,6 +132,7 @@ REWRITES = [
     Rewrite("{0}[-{1}:]", "", 0.6, "position", r"(.*)\[:(\w+)\]"),
     Rewrite("np.full({0}, np.nan)", "", 0.5, "starting-value", r"np\.(?:zeros|ones|empty)\((.*)\)"),
     Rewrite("{0}np.nan{1}", "", 1.5, "starting-value", r"(pd\.Series\(|np\.full\(.*, *)0\.?0?([,)].*)"),
+    Rewrite("{0} // {1}", "number count", 0.7, "not-whole", r"(\w+|len\(\w+\)) */ *(\w+)"),
     Rewrite("round({it})", "number count", 0.3, "not-whole", r".*[*/].*"),
     Rewrite("{0}({table})", "", 1.5, "rows", r"(.*\.predict)\(\)"),
     Rewrite("{numbers}[{it}]", "count counts", 0.15, "not-looked-up", r"\w+"),
