@@ -168,6 +168,13 @@ def cases(seed: int) -> Iterator[Case]:
             fits.require_well_scaled(f"{y} ~ {x} + {kind}", data, fold)
         return case
 
+    def in_small_units(case: Case) -> Case:
+        """However small a loss is, it is a loss."""
+        means = [changes(**case.arguments, rule=rule).mean() for rule in RMSE_RULES]
+        require(min(means) > max(means) / 3, "the rules roughly agree")
+        y = fits.outcome_of(case.formula)
+        return case.but(data=case.data.assign(**{y: (case.data[y] * 0.004 / max(means)).round(6)}))
+
     def modest_signal() -> Case:
         (y, x, z), X = draw.names(3), draw.predictors(40, 2)
         outcome = 3 * X.sum(axis=1) + 0.07 * X.prod(axis=1) + draw.rnorm(40, sd=0.45)
@@ -180,6 +187,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield until_sound(lambda: tempting_noise("noise that the first deals favour", 30, [-1, -1, 1]))
     yield until_sound(lambda: tempting_noise("noise that the last deals favour", 27, [1, -1, -1]))
     yield until_sound(modest_signal)
+    yield until_sound(lambda: in_small_units(tempting_noise("a small loss", 33, [1, 1])))
 
 
 @exercise.mistake("keeps-on-r2", deep=True, enough=[0, 0.01])
