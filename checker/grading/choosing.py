@@ -41,7 +41,7 @@ class Files:
         misnamed = [
             source for source in self.named if source.text.strip() and not self.definitions_in(source)
         ]
-        fallback = misnamed or self.named or list(filter(self.definitions_in, others)) or self._lone_file()
+        fallback = misnamed or self.named or list(filter(self.definitions_in, others)) or self.lone_file()
         return fallback[0] if fallback else None
 
     def named_beside(self, source: Source) -> list[Source]:
@@ -60,7 +60,7 @@ class Files:
     def name(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()
 
-    def _lone_file(self) -> list[Source]:
+    def lone_file(self) -> list[Source]:
         if len(self.sources) != 1 or number_in(self.sources[0].path) is not None:
             return []
         names = {one.name for one in self.sources[0].definitions}

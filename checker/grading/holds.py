@@ -73,15 +73,19 @@ def work_elsewhere(files: Files, judged: Source | None, left_behind: Iterable[st
             if not source.definitions and re.search(r"(?m)^\W*https?://\S+\s*$", source.document.text):
                 yield f"{name} has a link, and no function."
             for one in source.definitions:
-                if not one.is_starter and not one.is_alias and _is_misspelling(one.name, files):
+                if not one.is_starter and not one.is_alias and _may_be_meant(one.name, source, files):
                     yield f"{name} may have the function under the name {code(one.name)}."
 
     return next(reasons(), "")
 
 
-def _is_misspelling(name: str, files: Files) -> bool:
+def _may_be_meant(name: str, source: Source, files: Files) -> bool:
+    """Any name will do in the file that is taken for this exercise's. Elsewhere it must be a misspelling."""
     is_near = difflib.get_close_matches(name.lower(), [files.function.lower()], cutoff=0.8)
-    return bool(is_near) and name != files.function and name not in files.task.other_functions()
+    is_own_file = source in files.named or source in files.lone_file()
+    return (
+        bool(is_near or is_own_file) and name != files.function and name not in files.task.other_functions()
+    )
 
 
 def _words_elsewhere(name: str, files: Files, judged: Source) -> Iterator[str]:
@@ -109,8 +113,16 @@ def _is_supplied_elsewhere(name: str, files: Files, judged: Source) -> bool:
     """At home, the scratch space runs, and a console keeps what other files have defined."""
     helpers = {one.name for source in files.sources if source is not judged for one in source.definitions}
     indented = re.findall(r"(?m)^[ \t]+((?:import|from|library|require)\b.*)", judged.text)
-    return name in helpers or any(
-        line.startswith(("library", "require")) or name in line.replace(",", " ").split() for line in indented
+    is_in_header = bool(
+        re.search(rf"(?m)^{re.escape(name)}:", judged.document.text)
+    )  # As a document's `params`.
+    return (
+        name in helpers
+        or is_in_header
+        or any(
+            line.startswith(("library", "require")) or name in line.replace(",", " ").split()
+            for line in indented
+        )
     )
 
 

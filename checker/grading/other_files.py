@@ -14,7 +14,7 @@ NOT_WORK = re.compile(
     r"(^|/)(feedback/.*\.(html|js)|data/.*(?<!\.pdf)(?<!\.docx)|\w+_(files|cache)/.*)$"
     r"|(^|/)(readme\.md|requirements\.txt|desktop\.ini|thumbs\.db)$"
     r"|(?<![a-z])r?(plot|fig|figure|graph|chart)s?(?![a-z])[^/]*\.(png|svg|jpe?g)$|(^|/)rplots?\d*\.pdf$"
-    r"|\.(csv|tsv|toml|json|ya?ml|lock|pyc|rproj|rdata|rds|css|js|log|aux)$|~$",
+    r"|\.(csv|tsv|toml|json|ya?ml|lock|pyc|rproj|rds|css|js|log|aux)$|~$",
     re.IGNORECASE,
 )
 NAMED_AS_WORK = re.compile(r"(^|/)[^/]*(answer|explanation)[^/]*$", re.IGNORECASE)
