@@ -12,9 +12,20 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import commands, exercises, graders, peers, validation, variants
+from benchmarks import commands, exercises, graders, peers, term, tutor, validation
 
-PARTS = ["check", "check-r", "class", "class-r", "peers", "validation", "variants", "exercises", "commands"]
+PARTS = [
+    "check",
+    "check-r",
+    "class",
+    "class-r",
+    "peers",
+    "validation",
+    "tutor",
+    "term",
+    "exercises",
+    "commands",
+]
 
 
 def describe_machine() -> str:
@@ -48,8 +59,10 @@ def run_part(part: str, scratch: Path, cache: Path, quick: bool) -> None:
             )
         case "validation":
             validation.main(quick)
-        case "variants":
-            variants.main([4] if quick else [30, 300])
+        case "tutor":
+            tutor.main(quick)
+        case "term":
+            term.main([12] if quick else [40, 400])
         case "exercises":
             exercises.main(scratch, quick)
         case "commands":

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import CHECK, medians, print_table, target, timed
-from benchmarks.solutions import IN_PYTHON
 from checker.languages import DEFAULT_LANGUAGE as PYTHON
 from checker.packs.pack import find_pack
 from simulations.datasets import KITCHEN_SINK, SMALL_MODEL, studyhabits
@@ -22,29 +21,16 @@ OTHERS = {
     "simulate studyhabits --n {size}": 200,
     f"validate ../rows-{{size}}.csv {MODELS}": 200,
     f"validate ../rows-{{size}}.csv {MODELS} --out out/page.html": 200,
-    "export gradebook ../graded-{size} ../gradebook-{size}.csv --column Week --out out/upload.csv": 40,
     "new out/pack": None,
 }
 # These take long enough to be run once.
 SLOW = {
     "all": None,
-    "study optimism --out out/study": None,
+    "study optimism --set n={size} --out out/study": 100,
     "study collinearity -r {size} --out out/study": 1000,
     "export gradescope --out out/autograder.zip": None,
     "audit --exercises 3": None,
 }
-
-
-def write_class(folder: Path, size: int) -> None:
-    """Results and a gradebook to export. Only the number of students matters, so nobody has begun."""
-    IN_PYTHON.write_class(folder / f"handed-in-{size}", size)
-    students = []
-    for file in folder.glob(f"handed-in-{size}/*"):
-        file.write_text(f"# {file.stem}\n", encoding="utf-8")
-        students.append(f"{file.stem},Student,{file.stem},")
-    timed([CHECK, "grade", f"handed-in-{size}", "--out", f"graded-{size}", "--exercises", "3"], folder)
-    header = "Last Name,First Name,Username,Week [Total Pts: 100 Score] |1001"
-    (folder / f"gradebook-{size}.csv").write_text("\n".join([header, *students]), encoding="utf-8")
 
 
 def seconds(line: str, scratch: Path) -> float:
@@ -63,7 +49,6 @@ def main(scratch: Path, quick: bool) -> None:
         (scratch / "work" / f"{task.stem}.py").write_text(PYTHON.solution(task), encoding="utf-8")
     for scale in scales:
         studyhabits(n=200 * scale).to_csv(scratch / f"rows-{200 * scale}.csv", index=False)
-        write_class(scratch, 40 * scale)
 
     runs = {line: partial(seconds, line, scratch) for line in INSTANT}
     runs["pandas"] = partial(timed, [sys.executable, "-c", "import pandas"], scratch)

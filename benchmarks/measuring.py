@@ -1,5 +1,6 @@
 """Time things in turn, refuse a run that went wrong, and print Markdown."""
 
+import contextlib
 import os
 import shlex
 import statistics
@@ -10,6 +11,8 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
+
+import psutil
 
 CHECK = Path(sysconfig.get_path("scripts")) / "check"
 PATIENCE = 900  # Seconds, after which a command counts as stuck.
@@ -43,6 +46,23 @@ def timed(
             f"It ended with {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}"
         )
     return seconds
+
+
+def time_and_memory(command: Sequence[str | Path], folder: Path) -> tuple[float, float]:
+    """Seconds, and the most megabytes that all its processes held, counting shared pages once."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as run:
+        while run.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [run, *run.children(recursive=True)]
+                peak = max(peak, sum(process.memory_full_info().pss for process in family))
+            with contextlib.suppress(psutil.TimeoutExpired):
+                run.wait(
+                    0.1 + (time.perf_counter() - start) / 10
+                )  # Looking is slow, so long runs get few looks.
+    if run.returncode:
+        sys.exit(f"`{shlex.join(map(str, command))}` ended with status {run.returncode}.")
+    return time.perf_counter() - start, peak / 1e6
 
 
 def medians(runs: Mapping[Name, Callable[[], float]], rounds: int) -> dict[Name, float]:

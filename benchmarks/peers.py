@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import os
 import statistics
 import sys
@@ -11,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks.class_grading import grade_class
 from benchmarks.graders import Grader, heldout
-from benchmarks.measuring import medians, print_table, target
+from benchmarks.measuring import CHECK, medians, print_table, target, timed
+from benchmarks.solutions import Solutions
 
 CORES = os.cpu_count() or 1
 WRONG = 2  # The number of a wrong solution. Multiples of 3 are right.
@@ -74,6 +75,20 @@ def one_student(peer: Grader, scratch: Path, quick: bool, goal: float, first_goa
     )
 
 
+def grade_class(solutions: Solutions, size: int, folder: Path) -> float:
+    """A wrong verdict or a missing page stops the benchmark."""
+    solutions.write_class(folder / "submissions", size)
+    seconds = timed([CHECK, "grade", "submissions", "--out", "results", "--exercises", "3"], folder)
+    with (folder / "results" / "results.jsonl").open(encoding="utf-8") as lines:
+        records = sorted(map(json.loads, lines), key=lambda record: record["student"])
+    expected = ["passed" if solutions.is_right(number) else "failed" for number in range(size)]
+    if [record["status"] for record in records] != expected:
+        sys.exit("`check grade` gave a wrong verdict.")
+    if len(list(folder.glob("results/pages/*.html"))) < size:
+        sys.exit("`check grade` left a student without a page.")
+    return seconds
+
+
 def whole_class(peer: Grader, scratch: Path, quick: bool, size: int, goal: float) -> None:
     size, sample = (6, 3) if quick else (size, 6 * CORES)
 
@@ -82,7 +97,7 @@ def whole_class(peer: Grader, scratch: Path, quick: bool, size: int, goal: float
         with ThreadPoolExecutor(CORES) as pool:
             return [seconds / CORES for seconds in pool.map(peer.seconds, range(sample))]
 
-    before, own, after = seconds_each(), grade_class(peer.solutions, size, scratch)[0], seconds_each()
+    before, own, after = seconds_each(), grade_class(peer.solutions, size, scratch), seconds_each()
     theirs = size * statistics.median(before + after)
     print_table(
         f"Grading a class on exercise 3, against {peer.name}",
