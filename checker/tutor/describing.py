@@ -7,6 +7,7 @@ import numpy as np
 
 from checker.languages.syntax import Node
 from checker.report import code as quote
+from checker.report import counted
 from checker.tutor.code import Code, statement_of
 from checker.tutor.fits import Data, Fit
 from checker.tutor.following import Following
@@ -16,10 +17,6 @@ from checker.tutor.values import Value
 
 def quoted(code: Code, node: Node) -> str:
     return quote(code.of_node(node), 70)
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def shown(value: Value, most: int = 3) -> str:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from checker.report import counted
 from checker.tutor import describing
 from checker.tutor.code import loops_around
-from checker.tutor.describing import counted, quoted, shown
+from checker.tutor.describing import quoted, shown
 from checker.tutor.fits import Fit
 from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer, at_value, faulty_call

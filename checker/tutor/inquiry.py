@@ -1,8 +1,10 @@
 """One look at wrong code: watch a failing case, follow its values, and try repairs."""
 
 import contextlib
+import itertools
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from checker.authoring.cases import Attempt, Case
 from checker.authoring.exercise import Exercise, Misconception
@@ -12,7 +14,7 @@ from checker.outcomes import Failure
 from checker.report import code as quote
 from checker.tutor import evidence, fit_evidence, pointers, run_evidence
 from checker.tutor.bench import Bench, WorkerLost
-from checker.tutor.code import MAX_FILE, Code
+from checker.tutor.code import Code
 from checker.tutor.fits import Data
 from checker.tutor.following import Following
 from checker.tutor.pointers import Pointer
@@ -21,7 +23,6 @@ from checker.tutor.right_answer import watch_solution
 from checker.tutor.suspicion import ranked_edits
 from checker.tutor.trace import Trace
 
-MAX_NEIGHBOURS = 100
 CHANCE = re.compile(r"rand|rng|sample|shuffle|runif|_split\(", re.IGNORECASE)
 
 
@@ -106,13 +107,11 @@ class Inquiry:
             part.name for event in following.suspects for part in event.node.children if part.kind == "name"
         }
         unknown = sorted(used - self.code.functions - {name for _, name in self.code.bound.values()})
-        for file in sorted(source.path.parent.glob(f"*{source.language.script_suffix}"))[:MAX_NEIGHBOURS]:
-            if file != source.path and file.stem in source.text and file.stat().st_size <= MAX_FILE:
-                text = file.read_text(encoding="utf-8", errors="replace")
-                for name in unknown:
-                    if re.search(source.language.definition_pattern(name), text):
-                        said = f"{quote(name)} comes from {quote(file.name)}, where the fault may lie."
-                        return Pointer((), "", f"{said} Check that first.")
+        cells = (cell for cells in source.job_fields["helpers"].values() for cell in cells)
+        for (file, text), name in itertools.product(cells, unknown):
+            if re.search(source.language.definition_pattern(name), text):
+                said = f"{quote(name)} comes from {quote(Path(file).name)}, where the fault may lie."
+                return Pointer((), "", f"{said} Check that first.")
         return None
 
     def pointer_for(self, mistake: Misconception, other: Misconception) -> Pointer | None:

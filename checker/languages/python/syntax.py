@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 from checker.languages.python.vocabulary import VOCABULARY
 from checker.languages.syntax import Kind, Node, Syntax
 
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # These cannot stand alone as an argument, or have no value worth recording.
 UNWATCHED = (ast.Starred, ast.Slice, ast.GeneratorExp, ast.Lambda, ast.Constant, ast.Yield, ast.Await)
 
