@@ -38,7 +38,9 @@ def uneven_labels(following: Following) -> Pointer | None:
                 sizes = ", ".join(map(str, sorted(labels.values(), reverse=True)[:8])) + ", ..." * (
                     len(labels) > 8
                 )
-                said = f"Line {following.line(event)} deals {labels.total()} labels, into groups of {sizes}."
+                count = labels.total()
+                dealt = f"the {count} rows one by one" if count == len(following.data) else f"{count} labels"
+                said = f"Line {following.line(event)} deals {dealt}, into groups of {sizes}."
                 return Pointer((event.node,), "", numbers=said)
     return None
 
