@@ -1,6 +1,7 @@
 """The folder in which a confined submission may write: how full it is, and how to be rid of it."""
 
 import contextlib
+import itertools
 import os
 import stat
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from checker.storage import temporary_folder
 from checker.worker.linux.confinement import MAX_FILE_BYTES
 
 ENTRY_BYTES = 2**15  # What even an empty file or folder counts for, which keeps them few.
+LOOKS_PER_MAP = 8  # A worker's map of its memory is long, and holds the worker up while it is read.
 
 
 class Quota:
@@ -19,10 +21,12 @@ class Quota:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.limit = sum(_sizes(folder)) + SCRATCH_BYTES
+        self.looks = itertools.count(1)
 
     def is_exceeded_by(self, pid: int) -> bool:
         try:
-            return sum(_sizes(self.folder)) + _deleted_but_held(pid, self.folder) > self.limit
+            with_maps = next(self.looks) % LOOKS_PER_MAP == 0
+            return sum(_sizes(self.folder)) + _deleted_but_held(pid, self.folder, with_maps) > self.limit
         except OSError:  # It has made a folder too deep to look into, or has locked one.
             return True
 
@@ -39,11 +43,11 @@ def _sizes(folder: Path) -> Iterator[int]:
                         waiting.append(entry.path)
 
 
-def _deleted_but_held(pid: int, folder: Path) -> int:
+def _deleted_but_held(pid: int, folder: Path, with_maps: bool) -> int:
     """A deleted file keeps its room for as long as it is open or mapped into memory."""
     sizes = {}
     with contextlib.suppress(FileNotFoundError, ProcessLookupError, PermissionError):  # It has ended.
-        for line in Path(f"/proc/{pid}/maps").read_bytes().split(b"\n"):
+        for line in Path(f"/proc/{pid}/maps").read_bytes().split(b"\n") if with_maps else []:
             if line.endswith(b"(deleted)") and folder.name.encode() in line:
                 sizes[int(line.split()[4])] = MAX_FILE_BYTES  # Its size cannot be asked.
         for descriptor in Path(f"/proc/{pid}/fd").iterdir():
