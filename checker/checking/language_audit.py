@@ -10,8 +10,10 @@ from checker.storage import temporary_folder
 
 
 def language_faults(case_set: CaseSet, language: Language, launcher: Launcher) -> Iterator[str]:
-    """Each sample goes the way of a student's file."""
+    """Each sample goes the way of a student's file, if the language is here to run it."""
     yield from language.faults_in_text(case_set.task, case_set.exercise)
+    if not language.program.is_installed():
+        return
     with temporary_folder() as folder:
         for sample in language.samples(case_set.task, case_set.exercise):
             path = folder / f"sample{sample.suffix}"

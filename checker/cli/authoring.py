@@ -31,6 +31,7 @@ def new(folder: Path) -> int:
 def audit(pack: str | None, exercises: str | None, seeds: int, as_json: bool) -> int:
     """Test the exercises themselves. PACK is a folder or package; by default, the built-in ones."""
     from checker.checking.audit import audit_pack
+    from checker.languages import LANGUAGES
     from checker.packs.pack import find_pack
     from checker.render.figures import plot_svg
     from checker.render.plain import printable
@@ -52,6 +53,9 @@ def audit(pack: str | None, exercises: str | None, seeds: int, as_json: bool) ->
             console.print(tick(console, not result.faults), printable(summary))
             for fault in result.faults[:5]:
                 console.print(printable(f"     {fault}"), soft_wrap=True)
+    for language in LANGUAGES.values():
+        if not language.program.is_installed():
+            click.echo(f"{language.title} is not installed, so no code in it was tried.", err=True)
     return int(any(result.faults for result in audits))
 
 

@@ -24,6 +24,9 @@ class Program(ABC):
     def container_command(self, libraries: Sequence[str], root: PurePosixPath) -> list[str]:
         """As `command`, in a Linux container that has our packages in `root`."""
 
+    def is_installed(self) -> bool:
+        return True
+
     def template_command(self) -> list[str] | None:
         """Starts a process that forks workers on Linux, if the language has one."""
         return None

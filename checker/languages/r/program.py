@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from checker.languages.program import Program
-from checker.languages.r.installation import rscript
+from checker.languages.r.installation import find_rscript, rscript
 from checker.languages.r.literals import literal
 from checker.outcomes import MEMORY_BYTES
 from checker.worker import ROOT, python_command
@@ -67,6 +67,9 @@ class RProgram(Program):
 
     def container_command(self, libraries: Sequence[str], root: PurePosixPath) -> list[str]:
         return ["Rscript", *OPTIONS, f"{root}/checker/worker/r/main.R", *" ".join(libraries).split()]
+
+    def is_installed(self) -> bool:
+        return find_rscript() is not None
 
     def template_command(self) -> list[str] | None:
         """`R CMD` sets the variables that R needs. Only an R that was built by hand lacks the library."""

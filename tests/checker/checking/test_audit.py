@@ -9,6 +9,7 @@ import pytest
 from checker.checking.audit import practice_faults
 from checker.checking.drawing import draw_case_set
 from checker.checking.submission import check_file
+from checker.cli import run
 from checker.errors import InputError
 from checker.judge.examination import Examination
 from checker.packs.pack import find_pack
@@ -136,3 +137,9 @@ def test_any_generator_passes_the_bootstrap_and_a_near_miss_does_not():
 
     assert all(passes(salt, 1) for salt in range(25))
     assert not passes(0, 1.3)
+
+
+def test_the_audit_needs_no_r(monkeypatch, capsys):
+    monkeypatch.setenv("HELDOUT_RSCRIPT", "no-such-program")
+    assert run(["audit", "--exercises", "11", "--seeds", "0"]) == 0
+    assert "R is not installed" in capsys.readouterr().err

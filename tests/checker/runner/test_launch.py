@@ -123,13 +123,13 @@ def test_a_worker_has_the_environment_of_the_moment(judge, start, monkeypatch):
             assert judge("import os; print(os.environ['CANARY'])", launcher=launcher).output == value
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_the_libraries_of_a_helper_are_loaded_before_the_clock_starts(tmp_path):
     (tmp_path / "helpers.R").write_text("# My helpers\nlibrary(dplyr)\n")
     (tmp_path / "exercise_01.R").write_text('source("helpers.R")\n')
     assert libraries_of(read_source(tmp_path / "exercise_01.R")) == ("dplyr",)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_templates_are_kept_few(judge, monkeypatch):
     monkeypatch.setattr(forking, "MAX_TEMPLATES", 2)
     monkeypatch.setattr(program, "LIBRARIES", {"first": "wave", "second": "sched"})
@@ -152,6 +152,8 @@ def test_each_worker_has_its_own_random_state(judge):
     ("command", "beside"), [(CHECK, ["random", "pandas", "checker"]), (MODULE, ["random", "pandas"])]
 )
 def test_the_command_ignores_files_named_like_libraries(solution, tmp_path, command, beside):
+    if not command[0]:
+        pytest.skip("the `check` command is not installed")
     shadow(tmp_path, *beside)
     (tmp_path / "work.py").write_text(solution(before="import random, helper", inside="helper.step()"))
     arguments = [*command, "exercise", "3", "work.py", "--json", "--no-page"]
@@ -162,7 +164,7 @@ def test_the_command_ignores_files_named_like_libraries(solution, tmp_path, comm
 @pytest.mark.parametrize("ending", ["killed", "interrupted"] if os.name == "posix" else ["killed"])
 def test_stopping_the_command_leaves_no_process(solution, start, tmp_path, ending):
     (tmp_path / "work.py").write_text(solution(inside=RUNAWAY))
-    arguments = [*CHECK, "exercise", "3", "work.py", "--no-page", "--timeout", "90"]
+    arguments = [*MODULE, "exercise", "3", "work.py", "--no-page", "--timeout", "90"]
     with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as checker:
         wait_until((tmp_path / "pids").exists)
         family = psutil.Process(checker.pid).children(recursive=True)
