@@ -1,10 +1,10 @@
 """Blackboard Learn."""
 
 import html
-import os
 import re
 from datetime import datetime
 from functools import lru_cache
+from itertools import takewhile
 
 from checker.lms.quiz import Pool, Question
 from checker.lms.student import Student
@@ -92,4 +92,5 @@ def _typed_in_receipt(receipt: str) -> str:
 def _title_length(names: frozenset[str]) -> int:
     """Both a title and a username may hold underscores. The title is what all the names share."""
     heads = [match["head"] for name in names if (match := Blackboard.upload_name.fullmatch(name))]
-    return os.path.commonprefix(heads).rfind("_") + 1  # noqa: RUF071
+    parts = zip(*(head.split("_")[:-1] for head in heads), strict=False)
+    return sum(len(alike[0]) + 1 for alike in takewhile(lambda alike: len(set(alike)) == 1, parts))

@@ -221,7 +221,10 @@ def test_no_listener_can_be_reached(place, kind, scratch, monkeypatch):
 MEDDLING = {
     "signal": lambda pid: os.kill(pid, signal.SIGCONT),
     "signal a thread": lambda pid: call_libc("tgkill", pid, pid, signal.SIGCONT),
-    "signal by descriptor": lambda pid: signal.pidfd_send_signal(os.pidfd_open(pid), signal.SIGCONT),
+    # pidfd_send_signal and pidfd_open, which some builds of Python lack.
+    "signal by descriptor": lambda pid: call_libc(
+        "syscall", 424, call_libc("syscall", 434, pid, 0), signal.SIGCONT, 0, 0
+    ),
     "signal on input": lambda pid: fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid),
     "trace": lambda pid: call_libc("ptrace", 0x4206, pid, 0, 0),
     "renice": lambda pid: os.setpriority(os.PRIO_PROCESS, pid, 19),
