@@ -97,9 +97,7 @@ class Vocabulary:
     fits: Mapping[str, tuple[int, int]]  # Calls that fit arrays, and where they take predictors and response.
     predictions: Sequence[str]  # Calls and operators that apply a fit to rows.
     no_effect: Sequence[str]  # Calls that are made for what they show.
-    imports: Mapping[
-        str, str
-    ]  # What a rewrite may use in any trial, and the line that a real file needs for it.
+    imports: Mapping[str, str]  # The libraries that rewrites use, and the line that brings each in.
 
 
 @dataclass(frozen=True)

@@ -46,11 +46,18 @@ class Bench:
 
         return respond
 
+    def imports_for(self, text: str) -> list[str]:
+        """For what an edit brings in. What the student's own code uses, it must import for itself."""
+        own, imports = self.session.job.source.text, self.language.syntax.vocabulary.imports
+        return [
+            line for name, line in imports.items() if name in text and name not in own and line not in own
+        ]
+
     def run(self, text: str, case: Case) -> tuple[Answer | None, Any]:
         named = {name: case.arguments[name] for name in self.exercise.parameters}
         self.calls += 1
         request = {
-            "code": text,
+            "code": "\n".join([*self.imports_for(text), text]),
             "function": self.exercise.function,
             "arguments": None if case is self.case else self.session.program.arguments(named),
             "allowance": min(MOST_WORK, 150_000 + 4 * self.usual_work.get(case.name, MOST_WORK)),

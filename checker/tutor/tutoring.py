@@ -96,9 +96,7 @@ def _as_hint(first: Inquiry, repaired: str) -> str:
     assert first.repair
     lines = list(difflib.unified_diff(first.code.text.split("\n"), repaired.split("\n"), n=1, lineterm=""))
     changes = [line.rstrip() for line in lines[2:] if line[1:].strip() and not line.startswith("@@")]
-    for name, line in first.code.syntax.vocabulary.imports.items():
-        if name in repaired and line not in first.bench.session.job.source.text:
-            changes.insert(0, f"+{line}")
+    changes[:0] = [f"+{line}" for line in first.bench.imports_for(repaired)]
     return (
         f"With this change near {quote(first.code.place(first.repair.edit.node))}, your function passes. "
         "Take out what is marked `-`, and put in what is marked `+`.\n\n"

@@ -25,7 +25,7 @@ def trial(namespace: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:
     if request["arguments"] is not None:
         arguments[:] = map(protocol.decode, request["arguments"])
     meter, watch = Meter(request["allowance"], request["draw"]), Watch()
-    scope = {"np": np, **namespace, "_meter": meter, "_watch": watch, "print": _say_nothing}
+    scope = {**namespace, "_meter": meter, "_watch": watch, "print": _say_nothing}
     _fix_chance(request["draw"])
     reply: dict[str, Any] = {}
     with warnings.catch_warnings(action="ignore"), contextlib.suppress(BaseException):

@@ -128,6 +128,13 @@ def test_a_repair_may_need_a_library_that_is_not_imported(judge):
     assert "+import numpy as np" in report.repair
 
 
+def test_a_missing_import_is_not_blamed_on_another_slip(spoilt):
+    slips = ("import numpy as np\n", "", "np.unique(fold)", "set(fold)", "formula, train", "formula, data")
+    finding = spoilt("py", *slips).finding
+    assert finding.places[0].line == 10
+    assert "That is why" not in finding.text
+
+
 WORTH_KEEPING_IN_R = """\
 worth_keeping <- function(data, formula, candidate, folds) {
   larger <- update(formula, paste(". ~ . +", candidate))
