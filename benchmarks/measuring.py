@@ -57,9 +57,8 @@ def time_and_memory(command: Sequence[str | Path], folder: Path) -> tuple[float,
                 family = [run, *run.children(recursive=True)]
                 peak = max(peak, sum(process.memory_full_info().pss for process in family))
             with contextlib.suppress(psutil.TimeoutExpired):
-                run.wait(
-                    0.1 + (time.perf_counter() - start) / 10
-                )  # Looking is slow, so long runs get few looks.
+                # Looking is slow, so long runs get few looks.
+                run.wait(0.1 + (time.perf_counter() - start) / 10)
     if run.returncode:
         sys.exit(f"`{shlex.join(map(str, command))}` ended with status {run.returncode}.")
     return time.perf_counter() - start, peak / 1e6

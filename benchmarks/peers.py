@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import json
 import os
 import statistics
 import sys
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.graders import Grader, heldout
 from benchmarks.measuring import CHECK, medians, print_table, target, timed
-from benchmarks.solutions import Solutions
+from benchmarks.solutions import Solutions, require_right_results
 
 CORES = os.cpu_count() or 1
 WRONG = 2  # The number of a wrong solution. Multiples of 3 are right.
@@ -76,16 +75,9 @@ def one_student(peer: Grader, scratch: Path, quick: bool, goal: float, first_goa
 
 
 def grade_class(solutions: Solutions, size: int, folder: Path) -> float:
-    """A wrong verdict or a missing page stops the benchmark."""
     solutions.write_class(folder / "submissions", size)
     seconds = timed([CHECK, "grade", "submissions", "--out", "results", "--exercises", "3"], folder)
-    with (folder / "results" / "results.jsonl").open(encoding="utf-8") as lines:
-        records = sorted(map(json.loads, lines), key=lambda record: record["student"])
-    expected = ["passed" if solutions.is_right(number) else "failed" for number in range(size)]
-    if [record["status"] for record in records] != expected:
-        sys.exit("`check grade` gave a wrong verdict.")
-    if len(list(folder.glob("results/pages/*.html"))) < size:
-        sys.exit("`check grade` left a student without a page.")
+    require_right_results(folder / "results", size)
     return seconds
 
 

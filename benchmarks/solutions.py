@@ -1,5 +1,7 @@
 """Answers to exercise 3. Every one is different, and one in three is wrong. Python's use statsmodels' formulas."""
 
+import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +14,8 @@ class Solutions:
     right: dict[str, str]
     mistakes: list[dict[str, str]]
 
-    def is_right(self, number: int) -> bool:
+    @staticmethod
+    def is_right(number: int) -> bool:
         return number % 3 != 2
 
     def text(self, number: int) -> str:
@@ -23,6 +26,17 @@ class Solutions:
         folder.mkdir()
         for number in range(size):
             (folder / f"s{number:04}{self.suffix}").write_text(self.text(number), encoding="utf-8")
+
+
+def require_right_results(results: Path, size: int) -> None:
+    """A wrong verdict or a missing page stops the benchmark."""
+    with (results / "results.jsonl").open(encoding="utf-8") as lines:
+        records = sorted(map(json.loads, lines), key=lambda record: record["student"])
+    expected = ["passed" if Solutions.is_right(number) else "failed" for number in range(size)]
+    if [record["status"] for record in records] != expected:
+        sys.exit("`check grade` gave a wrong verdict.")
+    if len(list(results.glob("pages/*.html"))) < size:
+        sys.exit("`check grade` left a student without a page.")
 
 
 IN_PYTHON = Solutions(

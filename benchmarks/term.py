@@ -17,7 +17,7 @@ from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.measuring import CHECK, print_table, time_and_memory
-from benchmarks.solutions import IN_PYTHON, IN_R
+from benchmarks.solutions import IN_PYTHON, IN_R, require_right_results
 
 GRADE = 'grade download --variants class --out results --due "2027-03-01 23:59"'
 STEPS = {
@@ -29,24 +29,7 @@ STEPS = {
     "`check export feedback`": "export feedback results --lms blackboard --out feedback.zip",
     "`check export quiz`, a variant for two students": "export quiz --lms moodle --count {pairs} --out quiz.xml",
 }
-WORDS = [
-    "the",
-    "a",
-    "subject",
-    "fold",
-    "error",
-    "fit",
-    "row",
-    "new",
-    "honest",
-    "smaller",
-    "grouped",
-    "report",
-    "would",
-    "training",
-    "predicts",
-    "seen",
-]
+WORDS = "the a subject fold error fit row new honest smaller grouped report would training predicts seen"
 MARKED = 10
 
 
@@ -55,7 +38,7 @@ def write_class(folder: Path, size: int) -> None:
     (folder / "download").mkdir()
     rows = ["Last Name,First Name,Username,Week [Total Pts: 100 Score] |1001"]
     for number, solutions in zip(range(size), itertools.cycle([IN_PYTHON, IN_R])):
-        student, words = f"s{number:04}", " ".join(random.Random(number).choices(WORDS, k=60))
+        student, words = f"s{number:04}", " ".join(random.Random(number).choices(WORDS.split(), k=60))
         rows.append(f"{student},Student,{student},")
         name = (
             f"Week_{student}_attempt_2027-03-0{1 + (number % 10 == 0)}-09-00-00_exercise_03{solutions.suffix}"
@@ -88,6 +71,7 @@ def whole_round(size: int) -> list[str]:
         write_class(folder := Path(name), size)
         commands = ([CHECK, *shlex.split(line.format(pairs=min(size // 2, 500)))] for line in STEPS.values())
         cells = ["{:.1f} s, {:.0f} MB".format(*time_and_memory(command, folder)) for command in commands]
+        require_right_results(folder / "results", size)
         return [*cells, *(f"{seconds:.2f} s" for seconds in marking(folder))]
 
 
