@@ -109,6 +109,9 @@ HELD = {
     "another name, in the only file": {"week4.py": RIGHT.replace("assign_folds", "deal")},
     "another name, beside the starter": {"exercise_11.py": STARTER + RIGHT.replace("assign_folds", "deal")},
     "R's saved workspace": {"exercise_11.py": STARTER, "week4.RData": "x"},
+    "a document's parameters": {
+        "a.qmd": "---\nparams:\n  k: 5\n---\n```{python}\n" + RIGHT.replace("% k", "% params['k']") + "```\n"
+    },
     "R in a .py": {"exercise_11.py": "assign_folds <- function(n, k, seed) {\n  sample(1:n %% k)\n}"},
     "pasted from the console": {"exercise_11.py": re.sub("(?m)^(?=.)", ">>> ", RIGHT)},
     "saved by TextEdit": {"exercise_11.py": "{\\rtf1\\ansi\n" + RIGHT.replace("\n", "\\\n") + "}"},
