@@ -113,17 +113,11 @@ def _is_supplied_elsewhere(name: str, files: Files, judged: Source) -> bool:
     """At home, the scratch space runs, and a console keeps what other files have defined."""
     helpers = {one.name for source in files.sources if source is not judged for one in source.definitions}
     indented = re.findall(r"(?m)^[ \t]+((?:import|from|library|require)\b.*)", judged.text)
-    is_in_header = bool(
-        re.search(rf"(?m)^{re.escape(name)}:", judged.document.text)
-    )  # As a document's `params`.
-    return (
-        name in helpers
-        or is_in_header
-        or any(
-            line.startswith(("library", "require")) or name in line.replace(",", " ").split()
-            for line in indented
-        )
+    is_imported = any(
+        line.startswith(("library", "require")) or name in line.replace(",", " ").split() for line in indented
     )
+    in_header = re.search(rf"(?m)^{re.escape(name)}:", judged.document.text)  # A document's `params`.
+    return name in helpers or is_imported or bool(in_header)
 
 
 def _never_ran(report: Report, files: Files, source: Source) -> str:

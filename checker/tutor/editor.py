@@ -137,12 +137,15 @@ class Editor:
             is_argument = re.search(r"\(\{it\}[,)]", rewrite.template)
             known = {str(at): part or "" for at, part in enumerate(found.groups())}
             known["it"] = text if is_argument else self.tight(node)
+            likelihood = rewrite.likelihood * (0.25 if self.is_better_elsewhere(node, rewrite) else 1)
             for new, weight in self.filled(rewrite.template, node, known):
-                is_elsewhere = "{it}" in rewrite.template and self.is_made_elsewhere(node)
-                if rewrite.slip == "squared-units" and (is_square := _is_named_a_square(node)):
-                    is_elsewhere = is_square is not node
-                weight *= 0.25 if is_elsewhere else 1
-                yield self.replace(node, new, rewrite.slip, rewrite.likelihood * weight)
+                yield self.replace(node, new, rewrite.slip, likelihood * weight)
+
+    def is_better_elsewhere(self, node: Node, rewrite: Rewrite) -> bool:
+        """A variable called `mse` is meant to hold a square, so its root is missing where it is used."""
+        if rewrite.slip == "squared-units" and (square := _name_of_a_square(node)):
+            return square is not node
+        return "{it}" in rewrite.template and self.is_made_elsewhere(node)
 
     def is_made_elsewhere(self, node: Node) -> bool:
         """A step added here could as well be added where the value is made, which is the better place to show."""
@@ -161,8 +164,8 @@ class Editor:
         )
 
 
-def _is_named_a_square(node: Node) -> Node | None:
-    """A variable called `mse` is meant to hold a square. This is its name, here or as the target of this line."""
+def _name_of_a_square(node: Node) -> Node | None:
+    """The node itself, or else the target of its line, if that is named as a square."""
     statement = statement_of(node)
     names = [node, *(statement.children[:1] if statement.kind == "assign" else [])]
     return next((name for name in names if name.kind == "name" and SQUARES.search(name.name)), None)

@@ -74,17 +74,15 @@ def _lost_work(following: Following) -> Pointer | None:
 def _wrong_choice(following: Following) -> Pointer | None:
     """A name or a decision is wrong, and not because it is drawn from a wrong number."""
     choices = [event for event in following.suspects if event in following.choices and not event.stores]
-    wrong = [
-        following.worked_out(own) for cell, own in following.own.items() if cell not in following.right_cells
-    ]
-    for cell in following.wrong_cells[:1] if choices and following.right else []:
-        is_misled = any(
-            Numbers(*wrong).has(following.telling(part.value)).any() for part in choices[-1].inputs
-        )
-        if isinstance(following.own[cell], str | bool) and not is_misled:
-            said = f"Line {following.line(choices[-1])} draws the wrong conclusion from right numbers."
-            return Pointer((choices[-1].node,), "The wrong one is picked", said)
-    return None
+    if not choices or not following.right or not following.wrong_cells:
+        return None
+    wrong = (own for cell, own in following.own.items() if cell not in following.right_cells)
+    numbers, choice = Numbers(*map(following.worked_out, wrong)), choices[-1]
+    is_misled = any(numbers.has(following.telling(part.value)).any() for part in choice.inputs)
+    if is_misled or not isinstance(following.own[following.wrong_cells[0]], str | bool):
+        return None
+    said = f"Line {following.line(choice)} draws the wrong conclusion from right numbers."
+    return Pointer((choice.node,), "The wrong one is picked", said)
 
 
 def _wrong_order(following: Following) -> Pointer | None:

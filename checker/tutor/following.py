@@ -178,10 +178,10 @@ class Following:
                     numbers = numbers[
                         ~Numbers(*(self.telling(part.value) for part in event.inputs)).has(numbers)
                     ]
-                if numbers.size and (
-                    (is_right := self.is_right(numbers)) or not self.has_right_column(event)
-                ):
-                    found[event] = is_right
+                if self.is_right(numbers):
+                    found[event] = True
+                elif numbers.size and not self.has_right_column(event):
+                    found[event] = False
         if not self.right or self.is_approximate:
             found = {event: True for event, is_right in found.items() if is_right}
         for event, fit in self.fits.items() if self.right else []:
